@@ -37,6 +37,13 @@ class Session {
   virtual Result<std::int64_t> Run(std::string_view sql, std::span<const Value> parameters,
                                    const RowVisitor& visit) = 0;
 
+  /// Within a Write, runs a statement whose rows and count nobody reads. It may travel with the
+  /// next one, or with the commit, which then reports its failure.
+  virtual Status RunUnread(std::string_view sql, std::span<const Value> parameters) {
+    TRY(Run(sql, parameters, [](Row) {}));
+    return {};
+  }
+
   /// Takes `locks` in an order that is the same for every transaction.
   virtual Status Lock(std::span<const NamedLock> locks) = 0;
 
@@ -46,6 +53,12 @@ class Session {
   template <class... Args>
   Result<std::int64_t> Execute(std::string_view sql, const Args&... args) {
     return Visit(sql, [](Row) {}, args...);
+  }
+
+  template <class... Args>
+  Status Send(std::string_view sql, const Args&... args) {
+    const Values parameters = Flatten(args...);
+    return RunUnread(sql, {parameters.data(), parameters.size()});
   }
 
   template <class T, class... Args>
@@ -74,9 +87,15 @@ class Session {
  private:
   template <class... Args>
   Result<std::int64_t> Visit(std::string_view sql, const RowVisitor& visit, const Args&... args) {
+    const Values parameters = Flatten(args...);
+    return Run(sql, {parameters.data(), parameters.size()}, visit);
+  }
+
+  template <class... Args>
+  static Values Flatten(const Args&... args) {
     Values parameters;
     (AddParameters(parameters, args), ...);
-    return Run(sql, {parameters.data(), parameters.size()}, visit);
+    return parameters;
   }
 };
 
@@ -106,6 +125,17 @@ class Database {
   auto Write(F&& body) {
     return Returning(&Database::RunWrite, body);
   }
+
+  /// Whether transactions take turns here anyway, so that a Batch delays nobody and saves work.
+  virtual bool batches() const { return false; }
+
+  /// Runs `work`, whose calls of Read and Write may all share one transaction. They then return
+  /// before anything is durable, so `work` tells nobody what they returned unless this succeeds,
+  /// and waits for nothing else. It does not throw, and may run on another thread or not at all.
+  virtual Status Batch(const std::function<void()>& work) { return work(), Status(); }
+
+  /// Runs `step` now or, within a Batch, if and when that succeeds.
+  virtual void WhenDurable(const std::function<void()>& step) { step(); }
 
   /// Runs a query for at most one row without blocking `loop`, whose thread must be the caller's.
   /// `done` runs on that thread, perhaps before this returns; its row is empty if there is none.

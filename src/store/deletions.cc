@@ -16,7 +16,8 @@ std::string SelectDeletions(std::string_view where) {
 }
 
 Result<std::optional<Deletion>> FindDeletion(Session& session, std::string_view deletion_id) {
-  return session.Find<Deletion>(SelectDeletions("WHERE t.deletion_id = $1"), deletion_id);
+  static const std::string kSql = SelectDeletions("WHERE t.deletion_id = $1");
+  return session.Find<Deletion>(kSql, deletion_id);
 }
 
 Result<std::optional<Deletion>> FindDeletionOfTable(Session& session, Id table_id) {
@@ -49,16 +50,16 @@ Status InsertDeletion(Session& session, const TableRow& table, const DropTerms& 
       Sql("UPDATE table_meta SET", terms.holds_name ? "" : "holds_name = FALSE,", kStampRow);
   const std::string deletion_id = NewUuid();
   const Timestamp now = TRY(Now(session));
-  TRY(session.Execute(kInsertAction, deletion_id, now + terms.retention));
+  TRY(session.Send(kInsertAction, deletion_id, now + terms.retention));
   return RequireMatch(session.Execute(stamp_row, table.id, table.place.namespace_id, table.name,
                                       deletion_id, now, terms.deleted_by, terms.status,
                                       terms.purge_files, table.kind));
 }
 
 Result<std::optional<Deletion>> LockDeletion(Session& session, std::string_view deletion_id) {
-  TRY(session.Execute("SELECT 1 FROM entity_deletion WHERE deletion_id = $1 {for_update}",
-                      deletion_id));
-  TRY(session.Execute("SELECT 1 FROM table_meta WHERE deletion_id = $1 {for_update}", deletion_id));
+  TRY(session.Send("SELECT 1 FROM entity_deletion WHERE deletion_id = $1 {for_update}",
+                   deletion_id));
+  TRY(session.Send("SELECT 1 FROM table_meta WHERE deletion_id = $1 {for_update}", deletion_id));
   return FindDeletion(session, deletion_id);
 }
 

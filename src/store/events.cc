@@ -11,9 +11,8 @@ Status AppendEvent(Session& session, Id warehouse_id, std::span<const Id> lineag
       INSERT INTO event (warehouse_id, occurred_at, lineage, audience, actor, action, path, kind,
                          name, details, event_id)
       VALUES ($1, (SELECT now_ms FROM catalog_clock), $2, $3, $4, $5, $6, $7, $8, $9, $10))";
-  TRY(session.Execute(kSql, warehouse_id, FormatIds(lineage), audience, event.actor, event.action,
-                      event.path, event.kind, event.name, event.details, NewUuid()));
-  return {};
+  return session.Send(kSql, warehouse_id, FormatIds(lineage), audience, event.actor, event.action,
+                      event.path, event.kind, event.name, event.details, NewUuid());
 }
 
 Result<std::vector<LoggedEvent>> ListEvents(Session& session, Id warehouse_id, const Reach& restore,

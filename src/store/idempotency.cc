@@ -18,13 +18,12 @@ Result<bool> InsertOutcome(Session& session, std::string_view key, const Outcome
   const std::int64_t inserted = TRY(session.Execute(
       "INSERT INTO idempotency_key VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING", key,
       outcome.fingerprint, now + lifetime, outcome.error_status, outcome.note));
-  TRY(session.Execute(kClearExpired, now));
+  TRY(session.Send(kClearExpired, now));
   return inserted == 1;
 }
 
 Status SetOutcomeNote(Session& session, std::string_view key, std::string_view note) {
-  TRY(session.Execute("UPDATE idempotency_key SET note = $2 WHERE request_key = $1", key, note));
-  return {};
+  return session.Send("UPDATE idempotency_key SET note = $2 WHERE request_key = $1", key, note);
 }
 
 }  // namespace lifeboat::store

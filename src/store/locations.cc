@@ -59,9 +59,8 @@ Status LockLocations(Session& session, std::span<const storage::Location> locati
 }
 
 Status InsertLocation(Session& session, const LocationRow& row) {
-  TRY(session.Execute("INSERT INTO table_location VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                      row.table_id, row.location, row.is_generated));
-  return {};
+  return session.Send("INSERT INTO table_location VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                      row.table_id, row.location, row.is_generated);
 }
 
 }  // namespace lifeboat::store

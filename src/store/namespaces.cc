@@ -112,8 +112,8 @@ Result<Place> InsertNamespace(Session& session, const Place& parent, std::string
   place.namespace_id = TRY(RacingForName(
       session.Get<Id>(kSql, parent.warehouse.id, parent_id, path, properties, owner_id)));
   place.lineage.push_back(place.namespace_id);
-  TRY(session.Execute("UPDATE namespace_meta SET lineage = $2 WHERE namespace_id = $1",
-                      place.namespace_id, FormatIds(place.lineage)));
+  TRY(session.Send("UPDATE namespace_meta SET lineage = $2 WHERE namespace_id = $1",
+                   place.namespace_id, FormatIds(place.lineage)));
   return place;
 }
 

@@ -128,9 +128,8 @@ Status DeleteLiveTable(Session& session, Id table_id) {
 }
 
 Status RememberName(Session& session, const TableRow& table) {
-  TRY(session.Execute("INSERT INTO table_former_name VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                      table.id, table.name));
-  return {};
+  return session.Send("INSERT INTO table_former_name VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                      table.id, table.name);
 }
 
 Status SetTableProtected(Session& session, Id table_id, bool is_protected) {

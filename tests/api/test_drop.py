@@ -93,6 +93,16 @@ def test_the_action_has_four_columns_and_goes_with_the_undrop(server, api):
     ]
 
 
+def test_a_drop_whose_event_cannot_be_stored_does_not_happen(server, api):
+    make_table(api, "sales.orders")
+    server.sql("ALTER TABLE event RENAME TO elsewhere")
+    error(api.drop("sales.orders"), 500)
+    server.sql("ALTER TABLE elsewhere RENAME TO event")
+    assert api.names("sales") == ["orders"]
+    assert server.sql("SELECT count(*) FROM entity_deletion") == [(0,)]
+    ok(api.drop("sales.orders"))
+
+
 def test_zero_retention_is_past_its_deadline_at_once(start_server):
     api = start_server("--soft-delete", "0s", "--no-purge").client()
     make_dropped(api, ORDERS)

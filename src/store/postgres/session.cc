@@ -52,8 +52,7 @@ Status PostgresSession::Commit() {
 
 Result<std::int64_t> PostgresSession::Run(std::string_view sql, std::span<const Value> parameters,
                                           const RowVisitor& visit) {
-  if (fault_) return std::unexpected(fault_->error);
-  wire_->Add(sql, TRY(ToTextParameters(parameters)));
+  TRY(RunUnread(sql, parameters));
   const BatchOutcome outcome = connector_.Await(*wire_, timeout_);
   if (!outcome) {
     fault_ = outcome.error();
@@ -61,6 +60,12 @@ Result<std::int64_t> PostgresSession::Run(std::string_view sql, std::span<const 
   }
   outcome->back().Visit(visit);
   return outcome->back().Changed();
+}
+
+Status PostgresSession::RunUnread(std::string_view sql, std::span<const Value> parameters) {
+  if (fault_) return std::unexpected(fault_->error);
+  wire_->Add(sql, TRY(ToTextParameters(parameters)));
+  return {};
 }
 
 Status PostgresSession::Lock(std::span<const NamedLock> locks) {

@@ -8,8 +8,8 @@
 
 namespace lifeboat::store {
 
-/// A pooled connection. Statements whose results nobody reads (BEGIN, locks) travel with the next
-/// one, so a transaction costs one round trip for each Run and one to end.
+/// A pooled connection. Statements whose results nobody reads (BEGIN, locks, Send) travel with the
+/// next one, so a transaction costs one round trip for each Run and one to end.
 class PostgresSession final : public Session {
  public:
   PostgresSession(PostgresConnector& connector, std::unique_ptr<PostgresWire> wire)
@@ -25,6 +25,7 @@ class PostgresSession final : public Session {
 
   Result<std::int64_t> Run(std::string_view sql, std::span<const Value> parameters,
                            const RowVisitor& visit) override;
+  Status RunUnread(std::string_view sql, std::span<const Value> parameters) override;
   Status Lock(std::span<const NamedLock> locks) override;
   Status LiftTimeouts() override;
 

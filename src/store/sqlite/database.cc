@@ -57,6 +57,10 @@ class SqliteDatabase final : public Database {
     }());
   }
 
+  bool batches() const override { return true; }
+  Status Batch(const std::function<void()>& work) override { return writer_.Batch(work); }
+  void WhenDurable(const std::function<void()>& step) override { writer_.WhenDurable(step); }
+
   PoolUsage Usage() override {
     PoolUsage usage = readers_.Usage();
     usage.waiting += writer_.Waiting();
@@ -65,6 +69,7 @@ class SqliteDatabase final : public Database {
 
  private:
   Status RunRead(const Body& body) override {
+    if (writer_.InBatch()) return writer_.Write(body);
     const auto reader = TRY(readers_.Borrow());
     return body(*reader);
   }

@@ -11,7 +11,7 @@ constexpr std::size_t kGroupSizeMax = 128;
 }  // namespace
 
 struct SqliteWriter::Job {
-  explicit Job(const Database::Body& body) : body(body) { sem_init(&woken, 0, 0); }
+  explicit Job(const std::function<Attempt()>& run) : run(run) { sem_init(&woken, 0, 0); }
   ~Job() { sem_destroy(&woken); }
 
   void Wake() { sem_post(&woken); }
@@ -19,13 +19,40 @@ struct SqliteWriter::Job {
     while (sem_wait(&woken) != 0) continue;  // Only a signal makes it fail.
   }
 
-  const Database::Body& body;
+  const std::function<Attempt()>& run;
   std::optional<Status> outcome;  ///< A job that is woken without one leads the next group.
   sem_t woken;  ///< Unlike std::binary_semaphore, it may be destroyed as soon as a wait returns.
 };
 
 Status SqliteWriter::Write(const Database::Body& body) {
-  Job job(body);
+  if (!InBatch()) return Join([&] { return RunInSavepoint(body); });
+  // Once the transaction is lost, a savepoint would begin another, and commit it.
+  if (batch_failure_) return std::unexpected(*batch_failure_);
+  const Attempt attempt = RunInSavepoint(body);
+  if (!attempt) batch_failure_ = attempt.error();
+  return TRY(attempt);
+}
+
+Status SqliteWriter::Batch(const std::function<void()>& work) {
+  std::vector<std::function<void()>> steps;
+  TRY(Join([&]() -> Attempt {
+    batch_thread_ = std::this_thread::get_id();
+    work();
+    batch_thread_ = std::thread::id();
+    steps.swap(batch_steps_);
+    if (auto failure = std::exchange(batch_failure_, {})) return std::unexpected(*failure);
+    return Attempt(std::in_place);
+  }));
+  for (const auto& step : steps) step();
+  return {};
+}
+
+void SqliteWriter::WhenDurable(const std::function<void()>& step) {
+  InBatch() ? batch_steps_.push_back(step) : step();
+}
+
+Status SqliteWriter::Join(const std::function<Attempt()>& run) {
+  Job job(run);
   if (!TakeLeadOrQueue(job)) job.Sleep();
   if (!job.outcome) {
     Group group = {&job};
@@ -91,28 +118,27 @@ void SqliteWriter::RunGroup(Group& group) {
 Status SqliteWriter::RunBodies(Group& group) {
   TRY(connection_->Execute("BEGIN IMMEDIATE"));
   while (true) {
-    TRY(RunInSavepoint(*group.back()));
+    group.back()->outcome = TRY(group.back()->run());
     Job* next = group.size() < kGroupSizeMax ? TakeQueued() : nullptr;
     if (next == nullptr) return {};
     group.push_back(next);
   }
 }
 
-/// Fails only if the whole transaction is lost.
-Status SqliteWriter::RunInSavepoint(Job& job) {
+auto SqliteWriter::RunInSavepoint(const Database::Body& body) -> Attempt {
   TRY(connection_->Execute("SAVEPOINT job"));
-  job.outcome = job.body(*connection_);
+  Status outcome = body(*connection_);
   if (const std::optional<Error> failure = connection_->TakeFailure()) {
     if (!connection_->InTransaction()) {
       // Not the statement's own kind: the rest of the group must not be told of its conflict.
       if (failure->kind == kUnavailable) return std::unexpected(*failure);
       return Fail(kInternal, "SQLite rolled back a group of transactions: {}", failure->message);
     }
-    if (*job.outcome) job.outcome = std::unexpected(*failure);
+    if (outcome) outcome = std::unexpected(*failure);
   }
-  if (!*job.outcome) TRY(connection_->Execute("ROLLBACK TO job"));
+  if (!outcome) TRY(connection_->Execute("ROLLBACK TO job"));
   TRY(connection_->Execute("RELEASE job"));
-  return {};
+  return Attempt(std::in_place, std::move(outcome));
 }
 
 }  // namespace lifeboat::store

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "store/database.h"
@@ -24,6 +26,11 @@ class SqliteWriter {
   /// an earlier body wrote, which is not a fact until it is durable.
   Status Write(const Database::Body& body);
 
+  /// As in Database. A batch is one member of its group, with a savepoint for each Write.
+  Status Batch(const std::function<void()>& work);
+  void WhenDurable(const std::function<void()>& step);
+  bool InBatch() const { return batch_thread_ == std::this_thread::get_id(); }
+
   /// How many callers wait for their body to start.
   std::size_t Waiting();
 
@@ -31,15 +38,22 @@ class SqliteWriter {
   struct Job;
   using Group = std::vector<Job*>;
 
+  /// A member's own outcome. It fails only if the whole transaction is lost.
+  using Attempt = Result<Status>;
+
+  Status Join(const std::function<Attempt()>& run);
   bool TakeLeadOrQueue(Job& job);
   Job* TakeQueued();
   void PassLead();
 
   void RunGroup(Group& group);
   Status RunBodies(Group& group);
-  Status RunInSavepoint(Job& job);
+  Attempt RunInSavepoint(const Database::Body& body);
 
   const std::unique_ptr<SqliteConnection> connection_;  ///< The leader's.
+  std::atomic<std::thread::id> batch_thread_;
+  std::optional<Error> batch_failure_;              ///< The batch thread's.
+  std::vector<std::function<void()>> batch_steps_;  ///< Likewise.
   std::mutex mutex_;
   bool has_leader_ = false;
   std::deque<Job*> queue_;

@@ -106,6 +106,33 @@ TEST_F(SqliteTest, ACommitThatFailsOnDiskHasAnUnknownOutcome) {
   EXPECT_THAT(database_->Write(Inserting("a")), Succeeds());
 }
 
+TEST_F(SqliteTest, ABatchSeesItsOwnWritesAndOthersDoOnceItEnds) {
+  std::vector<std::string> seen_when_durable;
+  Must(database_->Batch([&] {
+    EXPECT_THAT(database_->Write(Inserting("a")), Succeeds());
+    EXPECT_THAT(database_->Write(Inserting("a")), FailsWith(kAlreadyExists, ""));
+    EXPECT_THAT(database_->Write(Inserting("b")), Succeeds());
+    database_->WhenDurable([&] { seen_when_durable = Names(); });
+    EXPECT_THAT(Names(), ElementsAre("a", "b"));
+    std::jthread([&] { EXPECT_THAT(Names(), ElementsAre()); }).join();
+    EXPECT_THAT(seen_when_durable, ElementsAre());
+  }));
+  EXPECT_THAT(seen_when_durable, ElementsAre("a", "b"));
+}
+
+TEST_F(SqliteTest, ABatchThatLosesItsTransactionLeavesNothing) {
+  Must(Execute("PRAGMA max_page_count = 10"));
+  const Status durable = database_->Batch([&] {
+    EXPECT_THAT(database_->Write(Inserting("a")), Succeeds());
+    database_->WhenDurable([] { ADD_FAILURE() << "Nothing became durable"; });
+    EXPECT_THAT(database_->Write(Inserting(std::string(99'999, 'x'))), FailsWith(kUnavailable, ""));
+    EXPECT_THAT(database_->Write(Inserting("b")), FailsWith(kUnavailable, ""));
+  });
+  EXPECT_THAT(durable, FailsWith(kUnavailable, "No space left"));
+  Must(database_->Batch([&] { EXPECT_THAT(database_->Write(Inserting("c")), Succeeds()); }));
+  EXPECT_THAT(Names(), ElementsAre("c"));
+}
+
 TEST_F(SqliteTest, ManyWritersLoseNothing) {
   std::vector<std::jthread> writers;
   for (int writer = 0; writer < 8; ++writer) {
