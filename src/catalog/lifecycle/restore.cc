@@ -95,7 +95,10 @@ Result<store::TableRow> Restore(const Context& context, Session& session,
   const store::TableRow& table = restoration.deletion.table;
   const auto& [identifier, nearest, stays] = restoration.landing;
 
-  const auto locked = TRY(LockLiveOrHidden(session, BothLineages(table.place, nearest)));
+  const std::vector<Id> levels = BothLineages(table.place, nearest);
+  const bool all_were_live = nearest.namespace_id == table.place.namespace_id;
+  const auto locked =
+      TRY(all_were_live ? LockLive(session, levels) : LockLiveOrHidden(session, levels));
   if (AncestorsOf(nearest, locked).back().hidden) return store::RaceLost();
   TRY(store::LockLocations(session, restoration.locations));
   const auto deletion = TRY(store::LockDeletion(session, restoration.deletion.id));
