@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "api/delegation.h"
 #include "api/errors.h"
 #include "api/idempotency.h"
 #include "api/routes.h"
 #include "api/same_origin.h"
-#include "api/table_response.h"
 #include "base/json_size.h"
 #include "base/log.h"
-#include "catalog/resolve.h"
 #include "http/url.h"
 
 namespace lifeboat::api {
@@ -21,26 +18,40 @@ constexpr std::size_t kWorkersMax = 128;
 /// Past this many waiting requests, more are refused before any work is done.
 constexpr std::size_t kBacklogMax = 4096;
 
-std::string RequestId(std::uint64_t number) { return fmt::format("{:016x}", number); }
-
-std::optional<std::string_view> AuthorizationOf(const http::Request& request) {
-  return http::FindHeader(request.headers, "Authorization");
-}
-
 /// RFC 6750 names the error only to a client that sent a token.
-std::string ChallengeTo(const http::Request& request) {
+std::string ChallengeTo(const Pending& pending) {
   return fmt::format(R"(Bearer realm="lifeboat"{})",
-                     AuthorizationOf(request) ? R"(, error="invalid_token")" : "");
+                     pending.authorization() ? R"(, error="invalid_token")" : "");
 }
 
 bool OnlyReads(const http::Request& request) {
   return request.method == "GET" || request.method == "HEAD";
 }
 
-Result<auth::CallerPtr> Identify(Services& services, const Route& route,
-                                 const http::Request& request) {
+/// What `step` returns, with an exception turned into an error.
+template <class F>
+auto Catching(F&& step) -> decltype(step()) {
+  try {
+    return step();
+  } catch (const std::exception& exception) {
+    return Fail(kInternal, "Uncaught exception: {}", exception.what());
+  }
+}
+
+Result<auth::CallerPtr> Identify(Services& services, const Pending& pending) {
   static const auth::CallerPtr kNobody = std::make_shared<const auth::Caller>();
-  return route.is_public ? kNobody : services.authenticator.Authenticate(AuthorizationOf(request));
+  if (pending.match.route->is_public) return kNobody;
+  return services.authenticator.Authenticate(pending.authorization());
+}
+
+/// `reply`, or the answer that stands for its error.
+http::Response ResponseTo(const Pending& pending, Reply reply) {
+  if (reply) return *std::move(reply);
+  http::Response response = ErrorResponse(reply.error(), pending.id());
+  if (FailedWith(reply, kUnauthenticated)) {
+    response.headers.emplace_back("WWW-Authenticate", ChallengeTo(pending));
+  }
+  return response;
 }
 
 /// A client that makes a change on a condition counts on it.
@@ -55,8 +66,9 @@ Status RefuseUnkeptCondition(const Route& route, const http::Request& request) {
   return {};
 }
 
-Reply RunHandler(Services& services, const http::Request& request, const Match& match,
-                 const auth::Caller& caller, std::string_view request_id) {
+Reply RunHandler(Services& services, const Pending& pending, const auth::Caller& caller) {
+  const http::Request& request = pending.request();
+  const Match& match = pending.match;
   TRY(RefuseUnkeptCondition(*match.route, request));
   constexpr http::Limits kLimits;
   std::optional<Budget::Share> share;
@@ -68,7 +80,7 @@ Reply RunHandler(Services& services, const http::Request& request, const Match& 
   std::string warehouse = TRY(http::PercentDecode(match.Parameter("prefix")));
   Call call{services, request, match, std::move(query),
             catalog::Context{services.catalog, caller, std::move(warehouse)}};
-  return HandleOnce(call, request_id);
+  return HandleOnce(call, pending.id());
 }
 
 }  // namespace
@@ -77,6 +89,7 @@ Api::Api(catalog::Catalog& catalog, auth::Authenticator& authenticator, const Ap
     : services_{catalog, authenticator, LoadCache(options.cache_bytes), Metrics(AllRoutes())},
       router_(AllRoutes()),
       next_number_(NewVersion()),
+      batcher_(kBatchSize, std::bind_front(&Api::WorkOnBatch, this)),
       workers_(kWorkersMax) {}
 
 void Api::Handle(std::shared_ptr<http::Exchange> exchange) {
@@ -85,49 +98,18 @@ void Api::Handle(std::shared_ptr<http::Exchange> exchange) {
                   std::chrono::steady_clock::now()};
   if (!services_.authenticator.enabled()) {
     if (const Status local = RequireLocalOrigin(request); !local) {
-      return Finish(pending, ErrorResponse(local.error(), RequestId(pending.number)));
+      return Finish(pending, ErrorResponse(local.error(), pending.id()));
     }
   }
-  if (pending.match.route == nullptr) return Finish(pending, NoRoute(pending));
-  if (!pending.match.route->is_load || !TryCachedLoad(pending)) Dispatch(std::move(pending));
+  const Route* route = pending.match.route;
+  if (route == nullptr) return Finish(pending, NoRoute(pending));
+  if (route->is_load && TryCachedLoad(pending)) return;
+  if (route->is_brief && TryBatch(pending)) return;
+  Dispatch(std::move(pending));
 }
 
 http::Response Api::Refusal(int status, std::string_view reason) {
   return ErrorResponse(status, reason);
-}
-
-bool Api::TryCachedLoad(Pending& pending) {
-  const http::Request& request = pending.request();
-  const auto query = http::ParseQuery(pending.match.query);
-  if (!query || query->contains("deleted") || query->contains("deletionId")) return false;
-  const auto snapshots = ParseSnapshots(*query);
-  auto load = snapshots ? services_.loads.Find(pending.match, *snapshots) : nullptr;
-  if (!load || (!load->is_local && WantsDelegation(services_.catalog.storage, request))) {
-    return false;
-  }
-  auth::CallerPtr caller = services_.authenticator.Remembered(AuthorizationOf(request));
-  if (!caller || !caller->Can(auth::Privilege::kDescribe, catalog::TargetOf(load->row))) {
-    return false;
-  }
-
-  // All of the above came from memory. One lookup tells whether it still holds; if not, a worker
-  // starts from the beginning, so this path never decides anything but a plain success.
-  EventLoop& loop = pending.exchange->loop();
-  const store::TableRow& row = load->row;
-  auto answer = [this, pending = std::move(pending), load = std::move(load),
-                 caller = std::move(caller)](std::optional<std::int64_t> rules) mutable {
-    const bool holds =
-        rules && load->unguarded_at.value_or(*rules) == *rules &&
-        (!services_.authenticator.enabled() || caller->rules_version == *rules) &&
-        !services_.catalog.storage.IsMissingLocalFile(load->row.pointer.metadata_location);
-    if (!holds) return Dispatch(std::move(pending));
-    const http::Request& asked = pending.request();
-    Finish(pending, asked.method == "HEAD" ? NoContent() : Send(asked, load->rendered),
-           caller->name);
-  };
-  store::ConfirmLive(services_.catalog.database, loop, row.id, row.pointer.version,
-                     std::move(answer));
-  return true;
 }
 
 void Api::Dispatch(Pending pending) {
@@ -139,22 +121,13 @@ void Api::Dispatch(Pending pending) {
 }
 
 void Api::Work(const Pending& pending) {
-  const std::string id = RequestId(pending.number);
-  auth::CallerPtr caller;
-  Reply reply = [&]() -> Reply {
-    try {
-      caller = TRY(Identify(services_, *pending.match.route, pending.request()));
-      return RunHandler(services_, pending.request(), pending.match, *caller, id);
-    } catch (const std::exception& exception) {
-      return Fail(kInternal, "Uncaught exception: {}", exception.what());
-    }
-  }();
-  const bool unauthenticated = FailedWith(reply, kUnauthenticated);
-  http::Response response = reply ? *std::move(reply) : ErrorResponse(reply.error(), id);
-  if (unauthenticated) {
-    response.headers.emplace_back("WWW-Authenticate", ChallengeTo(pending.request()));
-  }
-  Finish(pending, std::move(response), caller ? std::string_view(caller->name) : "");
+  const auto caller = Catching([&] { return Identify(services_, pending); });
+  if (!caller) return Finish(pending, ResponseTo(pending, std::unexpected(caller.error())));
+  Finish(pending, Answer(pending, **caller), (*caller)->name);
+}
+
+http::Response Api::Answer(const Pending& pending, const auth::Caller& caller) {
+  return ResponseTo(pending, Catching([&] { return RunHandler(services_, pending, caller); }));
 }
 
 http::Response Api::NoRoute(const Pending& pending) const {
@@ -168,9 +141,9 @@ http::Response Api::NoRoute(const Pending& pending) const {
   return response;
 }
 
-void Api::Finish(const Pending& pending, http::Response response, std::string_view caller) {
+void Api::Conclude(const Pending& pending, http::Response& response, std::string_view caller) {
   const http::Request& request = pending.request();
-  std::string id = RequestId(pending.number);
+  std::string id = pending.id();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - pending.start;
   services_.metrics.CountRequest(pending.match.route, response.status, took);
   if (const auto level = OnlyReads(request) ? LogLevel::kDebug : LogLevel::kInfo;
@@ -186,6 +159,10 @@ void Api::Finish(const Pending& pending, http::Response response, std::string_vi
   // On every answer alike, so that no header sets those about deleted tables apart.
   response.headers.emplace_back("Cache-Control", "private, no-store");
   response.headers.emplace_back("X-Request-Id", std::move(id));
+}
+
+void Api::Finish(const Pending& pending, http::Response response, std::string_view caller) {
+  Conclude(pending, response, caller);
   pending.exchange->Respond(std::move(response));
 }
 

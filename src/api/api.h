@@ -2,8 +2,9 @@
 
 #include <atomic>
 
-#include "api/router.h"
+#include "api/pending.h"
 #include "api/services.h"
+#include "base/batcher.h"
 #include "base/worker_pool.h"
 #include "http/handler.h"
 
@@ -14,8 +15,9 @@ struct ApiOptions {
   std::size_t cache_bytes = std::size_t{128} << 20;
 };
 
-/// Takes each request from the HTTP server to its handler, on a worker thread. A load whose answer
-/// is cached never leaves the I/O thread.
+/// Takes each request from the HTTP server to its handler, on a worker thread. Two kinds of request
+/// have a shortcut: a load whose answer is cached never leaves the I/O thread, and changes that
+/// need only the database share one worker.
 ///
 /// Destroy it after the server has stopped, and before the catalog: it waits for its workers.
 class Api final : public http::Handler {
@@ -26,26 +28,29 @@ class Api final : public http::Handler {
   http::Response Refusal(int status, std::string_view reason) override;
 
  private:
-  /// A request on its way to an answer.
-  struct Pending {
-    std::shared_ptr<http::Exchange> exchange;
-    Match match;
-    std::uint64_t number;
-    std::chrono::steady_clock::time_point start;
+  /// A batch of this size takes no more, since its first request waits for its last.
+  static constexpr std::size_t kBatchSize = 128;
 
-    const http::Request& request() const { return exchange->request(); }
-  };
-
-  /// Takes `pending` and returns true if it is a load that the cache may be able to answer.
-  bool TryCachedLoad(Pending& pending);
   void Dispatch(Pending pending);
   void Work(const Pending& pending);
+  /// Runs the route's handler.
+  http::Response Answer(const Pending& pending, const auth::Caller& caller);
   http::Response NoRoute(const Pending& pending) const;
+  /// Counts and logs the request, and adds the headers that every answer has.
+  void Conclude(const Pending& pending, http::Response& response, std::string_view caller);
   void Finish(const Pending& pending, http::Response response, std::string_view caller = {});
+
+  // In shortcuts.cc. Each Try takes `pending` if it returns true.
+  bool TryCachedLoad(Pending& pending);
+  bool TryBatch(Pending& pending);
+  void WorkOnBatch(std::vector<Pending> batch);
+  /// Whether what was remembered of `caller` holds under the rules of that version.
+  bool IsCurrent(const auth::Caller& caller, std::int64_t rules_version) const;
 
   Services services_;
   const Router router_;
   std::atomic<std::uint64_t> next_number_;
+  Batcher<Pending> batcher_;
   WorkerPool workers_;  ///< Last, so that it ends first.
 };
 

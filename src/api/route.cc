@@ -26,6 +26,11 @@ Route Conditional(Route route) {
   return route;
 }
 
+Route Brief(Route route) {
+  route.is_brief = true;
+  return route;
+}
+
 Reply ReplayNoContent(const Call& /*call*/) { return NoContent(); }
 
 }  // namespace lifeboat::api

@@ -24,6 +24,9 @@ struct Route {
   iceberg::Kind kind = iceberg::Kind::kTable;
   bool is_public = false;  ///< Needs no credentials, and its caller holds no privilege.
   bool is_load = false;    ///< May be answered from the LoadCache.
+  /// May run in a Database::Batch: its handlers wait for nothing but the database, and leave all
+  /// other effects to WhenDurable.
+  bool is_brief = false;
   bool takes_if_match = false;
 };
 
@@ -43,6 +46,8 @@ Routes ForBothKinds(Routes (*make)(iceberg::Kind));
 
 /// `route`, for a handler that keeps the condition of an If-Match. Any other refuses that header.
 Route Conditional(Route route);
+
+Route Brief(Route route);
 
 /// The replay of a route that answers 204.
 Reply ReplayNoContent(const Call& call);

@@ -52,6 +52,24 @@ def test_a_grant_and_its_revocation_hold_at_once_on_every_replica(realm, scope):
             assert client.head(client.table_path("sales.orders")).status_code == 404
 
 
+def test_a_remembered_caller_drops_and_renames_by_the_rules_of_the_moment(realm):
+    admin, etl = realm.admin, realm.principal("etl")
+    elsewhere = realm.server.replica().client()
+    for privilege in ("drop", "create"):
+        ok(grant(admin, "etl", privilege, SALES))
+    changes = (
+        lambda: etl.rename("sales.orders", "sales.moved"),
+        lambda: etl.drop("sales.orders"),
+    )
+    for change in changes:
+        ok(grant(elsewhere, "etl", "drop", SALES))
+        ok(etl.load("sales.orders"))  # Now the server remembers what it may do.
+        ok(revoke(elsewhere, "etl", "drop", SALES))
+        error(change(), 403)
+    ok(grant(elsewhere, "etl", "drop", SALES))
+    ok(etl.drop("sales.orders"))
+
+
 def test_a_role_passes_on_its_grants_while_the_membership_lasts(realm):
     admin, ana = realm.admin, realm.principal("ana")
     ok(admin.post(ROLES, {"name": "analysts"}))

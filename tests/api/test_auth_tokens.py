@@ -190,10 +190,12 @@ def test_tokens_stop_on_every_replica_with_the_next_request(realm, action):
     token, replica = realm.token(credential), realm.server.replica()
     for _ in range(2):
         ok(replica.client(token).load("sales.t"))
+    ok(realm.server.client(token).load("sales.t"))
 
     path = f"{PRINCIPALS}/etl"
     answer = ok(admin.delete(path) if action == "delete" else admin.post(f"{path}/{action}"))
     error(replica.client(token).load("sales.t"), 401)
+    error(realm.server.client(token).drop("sales.t"), 401)
     ok(sign_in(replica, credential), 401)
     ok(exchange(replica, token), 400)
 

@@ -18,6 +18,22 @@ def test_concurrent_drops_make_one_generation(server, api):
     assert server.sql("SELECT count(*) FROM entity_deletion") == [(ROUNDS,)]
 
 
+def test_changes_that_come_together_each_get_their_own_answer(server, api):
+    for name in names(api):
+        for suffix in "abc":
+            make_table(api, name + suffix)
+        key = {"Idempotency-Key": name}
+        statuses = race(
+            server,
+            *[lambda c, t=name, k=key: c.delete(c.table_path(t + "a"), headers=k)] * 2,
+            lambda c, t=name: c.drop(t + "missing"),
+            lambda c, t=name: c.rename(t + "b", t + "c"),
+            lambda c, t=name: c.rename(t + "b", t + "d"),
+        )
+        assert statuses in ([204, 204, 404, 409, 204], [204, 204, 404, 404, 204])
+    assert sorted(name[-1] for name in api.names("sales")) == ["c"] * ROUNDS + ["d"] * ROUNDS
+
+
 def test_one_undrop_wins(server, api):
     for name in names(api):
         make_dropped(api, name)

@@ -85,7 +85,8 @@ Reply RenameTable(const Call& call) {
 Reply DropTable(const Call& call) {
   const bool purge_requested = TRY(call.Flag("purgeRequested"));
   if (TRY(catalog::DropTable(call.context, TRY(call.Table()), purge_requested))) {
-    call.services.metrics.CountDrop();
+    call.services.catalog.database.WhenDurable(
+        [&metrics = call.services.metrics] { metrics.CountDrop(); });
   }
   return NoContent();
 }
@@ -119,11 +120,11 @@ Routes RoutesOfKind(Kind kind) {
   return {
       {.method = "GET", .pattern = one, .handle = LoadTable, .is_load = true},
       {.method = "HEAD", .pattern = one, .handle = TableExists, .is_load = true},
-      {"DELETE", one, DropTable, ReplayNoContent},
+      Brief({"DELETE", one, DropTable, ReplayNoContent}),
       {"GET", all, ListTables},
       {"POST", all, CreateTable, ReplayCreate},
       {"POST", kCatalog + kNamespace + registering, RegisterTable, ReplayCreate},
-      {"POST", kCatalog + CollectionOf(kind) + "/rename", RenameTable, ReplayNoContent},
+      Brief({"POST", kCatalog + CollectionOf(kind) + "/rename", RenameTable, ReplayNoContent}),
   };
 }
 

@@ -116,7 +116,10 @@ Result<bool> DropTable(const Context& context, const TableIdentifier& identifier
         TRY(DropLive(context, session, *holder, purge_requested ? Intent::kPurge : Intent::kPlain));
     return true;
   });
-  if (purge_due) context.catalog.purge_due.Notify();
+  if (purge_due) {
+    Catalog& catalog = context.catalog;
+    catalog.database.WhenDurable([&catalog] { catalog.purge_due.Notify(); });
+  }
   return dropped;
 }
 

@@ -1,0 +1,105 @@
+// The two ways to an answer that spare a request a worker of its own. Each starts from a caller
+// that is remembered, and hands the request to Api::Dispatch if that no longer holds.
+
+#include "api/api.h"
+#include "api/delegation.h"
+#include "api/errors.h"
+#include "api/table_response.h"
+#include "catalog/resolve.h"
+#include "http/url.h"
+#include "store/rules_version.h"
+
+namespace lifeboat::api {
+namespace {
+
+/// Every writer waits while a batch parses its bodies. Two names fit in this many times over.
+constexpr std::size_t kBatchedBodyBytesMax = 4096;
+
+struct BatchedAnswer {
+  auth::CallerPtr caller;
+  std::optional<http::Response> response;  ///< None if the caller must be authenticated anew.
+};
+
+}  // namespace
+
+bool Api::IsCurrent(const auth::Caller& caller, std::int64_t rules_version) const {
+  return !services_.authenticator.enabled() || caller.rules_version == rules_version;
+}
+
+bool Api::TryCachedLoad(Pending& pending) {
+  const http::Request& request = pending.request();
+  const auto query = http::ParseQuery(pending.match.query);
+  if (!query || query->contains("deleted") || query->contains("deletionId")) return false;
+  const auto snapshots = ParseSnapshots(*query);
+  auto load = snapshots ? services_.loads.Find(pending.match, *snapshots) : nullptr;
+  if (!load || (!load->is_local && WantsDelegation(services_.catalog.storage, request))) {
+    return false;
+  }
+  auth::CallerPtr caller = services_.authenticator.Remembered(pending.authorization());
+  if (!caller || !caller->Can(auth::Privilege::kDescribe, catalog::TargetOf(load->row))) {
+    return false;
+  }
+
+  // All of the above came from memory. One lookup tells whether it still holds; if not, a worker
+  // starts from the beginning, so this path never decides anything but a plain success.
+  EventLoop& loop = pending.exchange->loop();
+  const store::TableRow& row = load->row;
+  auto answer = [this, pending = std::move(pending), load = std::move(load),
+                 caller = std::move(caller)](std::optional<std::int64_t> rules) mutable {
+    const bool holds =
+        rules && load->unguarded_at.value_or(*rules) == *rules && IsCurrent(*caller, *rules) &&
+        !services_.catalog.storage.IsMissingLocalFile(load->row.pointer.metadata_location);
+    if (!holds) return Dispatch(std::move(pending));
+    const http::Request& asked = pending.request();
+    Finish(pending, asked.method == "HEAD" ? NoContent() : Send(asked, load->rendered),
+           caller->name);
+  };
+  store::ConfirmLive(services_.catalog.database, loop, row.id, row.pointer.version,
+                     std::move(answer));
+  return true;
+}
+
+bool Api::TryBatch(Pending& pending) {
+  return services_.catalog.database.batches() &&
+         pending.request().body.size() <= kBatchedBodyBytesMax &&
+         services_.authenticator.Remembered(pending.authorization()) &&
+         batcher_.TryAdd(workers_, pending);
+}
+
+void Api::WorkOnBatch(std::vector<Pending> batch) {
+  store::Database& database = services_.catalog.database;
+  EventLoop& loop = batch.front().exchange->loop();
+  std::vector<BatchedAnswer> answers;
+  const Status durable = database.Batch([&] {
+    while (answers.size() < batch.size()) {
+      const Pending& pending = batch[answers.size()];
+      auto& [caller, response] = answers.emplace_back();
+      caller = services_.authenticator.Remembered(pending.authorization());
+      const auto rules = database.Read(store::RulesVersion);
+      if (caller && rules && IsCurrent(*caller, *rules)) response = Answer(pending, *caller);
+      // Those that have come meanwhile can share the sync.
+      if (answers.size() == batch.size() && batch.size() < kBatchSize) {
+        std::ranges::move(batcher_.TakeMore(), std::back_inserter(batch));
+      }
+    }
+  });
+
+  answers.resize(batch.size());
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    auto& [caller, response] = answers[i];
+    if (!durable) response = ErrorResponse(durable.error(), batch[i].id());
+    if (response) {
+      Conclude(batch[i], *response, caller ? caller->name : "");
+    } else {
+      Dispatch(std::move(batch[i]));
+    }
+  }
+  // One post for all, or each answer would wake the I/O thread anew.
+  loop.Post([batch = std::move(batch), answers = std::move(answers)]() mutable {
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (auto& response = answers[i].response) batch[i].exchange->Respond(*std::move(response));
+    }
+  });
+}
+
+}  // namespace lifeboat::api
