@@ -10,7 +10,7 @@ namespace lifeboat::api {
 
 struct Call;
 
-/// Runs on a worker thread, and may block.
+/// Runs on a worker thread, and may block unless its route is brief.
 using Handler = Reply (*)(const Call&);
 
 struct Route {

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value_stack.hpp>
 #include <charconv>
@@ -53,6 +54,12 @@ class ExactHandler {
  private:
   json::value_stack stack_;
 };
+
+constexpr auto kNeedsEscape = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 256; ++c) table[c] = c < ' ' || c == '"' || c == '\\';
+  return table;
+}();
 
 std::unexpected<Error> WrongType(std::string_view name, std::string_view wanted) {
   return Fail(kInvalid, "{} must be {}", Quoted(name), wanted);
@@ -169,6 +176,28 @@ json::array ToJson(const std::vector<std::string>& strings) {
   return json::array(strings.begin(), strings.end());  // NOLINT(*-braced-init-list): would nest.
 }
 
-std::string JsonString(std::string_view text) { return json::serialize(json::string_view(text)); }
+/// Grows `out` once and checks while it copies, since a wide schema has 40,000 short strings.
+void AppendJsonString(std::string& out, std::string_view text) {
+  const std::size_t start = out.size();
+  const std::size_t size = start + text.size() + 2;
+  bool plain = true;
+  out.resize_and_overwrite(size, [&](char* data, std::size_t) {
+    char* next = data + start;
+    *next++ = '"';
+    for (const char c : text) {
+      plain &= !kNeedsEscape[static_cast<unsigned char>(c)];
+      *next++ = c;
+    }
+    *next = '"';
+    return size;
+  });
+  if (!plain) out.replace(start, std::string::npos, json::serialize(json::string_view(text)));
+}
+
+std::string JsonString(std::string_view text) {
+  std::string quoted;
+  AppendJsonString(quoted, text);
+  return quoted;
+}
 
 }  // namespace lifeboat

@@ -59,5 +59,6 @@ json::array ToJson(const std::vector<std::string>& strings);
 
 /// `text` as a JSON string, quotes included.
 std::string JsonString(std::string_view text);
+void AppendJsonString(std::string& out, std::string_view text);
 
 }  // namespace lifeboat

@@ -46,9 +46,13 @@ void Log(LogLevel level, std::string_view message, std::initializer_list<LogFiel
   Logger& logger = TheLogger();
   std::string line = logger.as_json ? "\"message\":" + JsonString(message) : std::string(message);
   for (const auto& [key, value] : fields) {
-    const std::string text = JsonString(IsUtf8(value) ? std::string(value) : Quoted(value));
-    line +=
-        logger.as_json ? fmt::format(",\"{}\":{}", key, text) : fmt::format(" {}={}", key, text);
+    if (logger.as_json) {
+      AppendJsonString(line += ',', key);
+    } else {
+      (line += ' ') += key;
+    }
+    line += logger.as_json ? ':' : '=';
+    IsUtf8(value) ? AppendJsonString(line, value) : AppendJsonString(line, Quoted(value));
   }
   logger.out.log(kSpdlogLevels.at(std::to_underlying(level)), line);
 }

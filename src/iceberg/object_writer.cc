@@ -2,41 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 namespace lifeboat::iceberg {
-namespace {
-
-constexpr auto kNeedsEscape = [] {
-  std::array<bool, 256> table{};
-  for (int c = 0; c < 256; ++c) table[c] = c < ' ' || c == '"' || c == '\\';
-  return table;
-}();
-
-/// Grows `out` once and checks while it copies, since a wide schema has 40,000 short strings.
-void AppendString(std::string& out, std::string_view text) {
-  const std::size_t start = out.size();
-  const std::size_t size = start + text.size() + 2;
-  bool plain = true;
-  out.resize_and_overwrite(size, [&](char* data, std::size_t) {
-    char* next = data + start;
-    *next++ = '"';
-    for (const char c : text) {
-      plain &= !kNeedsEscape[static_cast<unsigned char>(c)];
-      *next++ = c;
-    }
-    *next = '"';
-    return size;
-  });
-  if (!plain) out.replace(start, std::string::npos, JsonString(text));
-}
-
-}  // namespace
-
 std::string& ObjectWriter::Key(std::string_view key) {
   Separate();
-  AppendString(out_, key);
+  AppendJsonString(out_, key);
   return out_ += ':';
 }
 
@@ -50,7 +19,7 @@ void ObjectWriter::Integer(std::string_view key, std::int64_t value) {
 }
 
 void ObjectWriter::String(std::string_view key, std::string_view value) {
-  AppendString(Key(key), value);
+  AppendJsonString(Key(key), value);
 }
 
 void ObjectWriter::Value(std::string_view key, const json::value& value) {

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kParentNameBytesMax = 256;
 /// The specification keeps the ids above it for metadata columns, such as _file.
 constexpr int kColumnIdMax = std::numeric_limits<int>::max() - 200;
+constexpr std::size_t kUsualFieldBytes = 128;
 
 std::uint32_t HashOfName(std::string_view name) { return std::hash<std::string_view>()(name); }
 
@@ -70,7 +71,10 @@ class SchemaReader {
   Status ReadFields(const json::object& object, const Column* parent, ObjectWriter& writer) {
     const auto fields = TRY(ListField<const json::object*>(object, "fields"));
     int fresh_id = ReserveIds(fields.size());
-    if (parent == nullptr) schema_.columns.reserve(fields.size());
+    if (parent == nullptr) {
+      schema_.columns.reserve(fields.size());
+      schema_.text.reserve(fields.size() * kUsualFieldBytes);
+    }
     writer.Key("fields") += '[';
     for (const json::object* field : fields) {
       SeparateElement(schema_.text);
@@ -89,13 +93,14 @@ class SchemaReader {
     writer.String("name", name);
     writer.Boolean("required", column.required);
     TRY(ReadType(field, "type", column, writer));
-    if (const auto doc = TRY(OptionalField<std::string_view>(field, "doc"))) {
-      writer.String("doc", *doc);
+    const auto doc = TRY(OptionalField<std::string_view>(field, "doc"));
+    if (doc) writer.String("doc", *doc);
+    if (const std::size_t members_read = doc ? 5 : 4; field.size() > members_read) {
+      TRY(ReadDefault(field, "initial-default", column, writer));
+      TRY(ReadDefault(field, "write-default", column, writer));
+      writer.Copy(field,
+                  {"id", "name", "required", "type", "doc", "initial-default", "write-default"});
     }
-    TRY(ReadDefault(field, "initial-default", column, writer));
-    TRY(ReadDefault(field, "write-default", column, writer));
-    writer.Copy(field,
-                {"id", "name", "required", "type", "doc", "initial-default", "write-default"});
     writer.Close();
     schema_.columns.push_back(std::move(column));
     return {};

@@ -11,6 +11,10 @@ namespace {
 constexpr std::string_view kNamePage =
     "namespace_id = $1 AND status = $2 AND kind = $3 AND name > $4 ORDER BY name LIMIT $5";
 
+std::string SelectTables(std::string_view where) {
+  return Sql("SELECT", kPlaceColumns, kTableColumns, kFromTables, where);
+}
+
 /// Walks as many rows as there are grants. Nothing if that leaves both the page and the walk open.
 Result<std::optional<std::vector<std::string>>> WalkForGrantedNames(Session& session,
                                                                     const NameQuery& query,
@@ -31,22 +35,21 @@ Result<std::optional<std::vector<std::string>>> WalkForGrantedNames(Session& ses
 
 Result<std::optional<TableRow>> FindNameHolder(Session& session, std::string_view warehouse,
                                                std::string_view path, std::string_view name) {
-  constexpr std::string_view kWhere =
-      "WHERE w.name = $1 AND n.path = $2 AND n.deleted_at = 0 AND t.name = $3 AND t.holds_name";
-  return session.Find<TableRow>(Sql("SELECT", kPlaceColumns, kTableColumns, kFromTables, kWhere),
-                                warehouse, path, name);
+  static const std::string kSql = SelectTables(
+      "WHERE w.name = $1 AND n.path = $2 AND n.deleted_at = 0 AND t.name = $3 AND t.holds_name");
+  return session.Find<TableRow>(kSql, warehouse, path, name);
 }
 
 Result<std::optional<TableRow>> FindNameHolder(Session& session, Id namespace_id,
                                                std::string_view name) {
-  constexpr std::string_view kWhere = "WHERE t.namespace_id = $1 AND t.name = $2 AND t.holds_name";
-  return session.Find<TableRow>(Sql("SELECT", kPlaceColumns, kTableColumns, kFromTables, kWhere),
-                                namespace_id, name);
+  static const std::string kSql =
+      SelectTables("WHERE t.namespace_id = $1 AND t.name = $2 AND t.holds_name");
+  return session.Find<TableRow>(kSql, namespace_id, name);
 }
 
 Result<std::optional<TableRow>> FindTable(Session& session, Id table_id) {
-  return session.Find<TableRow>(
-      Sql("SELECT", kPlaceColumns, kTableColumns, kFromTables, "WHERE t.table_id = $1"), table_id);
+  static const std::string kSql = SelectTables("WHERE t.table_id = $1");
+  return session.Find<TableRow>(kSql, table_id);
 }
 
 Status LockTable(Session& session, const TableRow& table) {
