@@ -1,6 +1,7 @@
 #include "purge/deleter.h"
 
 #include <algorithm>
+#include <array>
 
 namespace lifeboat::purge {
 namespace {
@@ -30,25 +31,39 @@ void Deleter::Keep(std::string_view path, std::string_view why) { gathering_.Kee
 
 Status Deleter::Delete(std::string_view path, const store::PurgeCursor& next) {
   gathering_.next = next;
-  if (const std::optional<Location> file = table_.Own(path)) return Gather(*file);
+  if (std::optional<Location> file = table_.Own(path)) return Gather(*std::move(file));
   Keep(path, "it is not within the table's own locations");
   return RequireRunning(shift_.stop());
 }
 
 Status Deleter::DeleteListed(const Location& file) { return Gather(file); }
 
-Status Deleter::Gather(const Location& file) {
+Status Deleter::Gather(Location file) {
   // Without it no job could resume, so it waits for the last stage, whatever else names it.
   if (file == current_metadata_ && shift_.progress().cursor.stage != PurgeStage::kMetadata) {
     return {};
   }
-  gathering_.files.push_back(file);
+  gathering_.files.push_back(std::move(file));
   return gathering_.files.size() < kRoundFiles ? Status() : StartRound();
 }
 
 Status Deleter::Drain() {
   TRY(StartRound());
   return AwaitRound();
+}
+
+Status Deleter::RemoveEmptyFolders(const Location& folder) {
+  TRY(Refresh());
+  const auto remove = [&] { return table_.files().RemoveEmptyFolders(folder); };
+  // To free a folder that was large waits for the disk. So several walk the tree at once, and each
+  // passes over what another has removed. They may trip each other: only the last walk counts.
+  if (std::cmp_greater(shift_.progress().files_deleted, kRoundFiles)) {
+    std::array<std::future<Status>, kParallelDeletes> walks;
+    for (auto& walk : walks) walk = shift_.crew().StartDeleting(remove);
+    for (const auto& walk : walks) walk.wait();
+  }
+  const Status removed = remove();
+  return FailedWith(removed, kForbidden) ? Status() : removed;
 }
 
 Status Deleter::Refresh() {

@@ -26,6 +26,8 @@ class Deleter {
   /// Returns when all that was given is done.
   Status Drain();
 
+  Status RemoveEmptyFolders(const Location& folder);
+
   /// Checks the fence, and brings shared() up to date.
   Status Refresh();
   const SharedFiles& shared() const { return shared_; }
@@ -40,7 +42,7 @@ class Deleter {
     void Keep(std::string_view path, std::string_view why);
   };
 
-  Status Gather(const Location& file);
+  Status Gather(Location file);
   Status StartRound();
   Status AwaitRound();
 

@@ -160,9 +160,7 @@ class FilePurge {
   Status RemoveFolders() {
     for (const StoredTable::Folder& folder : table_.folders()) {
       if (!IsOursAlone(folder)) continue;
-      TRY(deleter_.Refresh());
-      const Status removed = table_.files().RemoveEmptyFolders(folder.location);
-      if (!FailedWith(removed, kForbidden)) TRY(removed);
+      TRY(deleter_.RemoveEmptyFolders(folder.location));
     }
     return {};
   }

@@ -82,6 +82,19 @@ def test_history_statistics_and_orphans_leave_an_empty_directory(api, catalog, l
     assert lake.files(f"{table.location()}2") == {neighbour}
 
 
+@one_database
+def test_the_many_folders_of_a_large_table_go_and_no_other(api, lake):
+    location = make_table(api, ORDERS)["metadata"]["location"]
+    paths = [lake.write(f"{location}/data/day={n // 20}/hour={n % 4}/{n}") for n in range(4100)]
+    add_snapshot(api, lake, ORDERS, paths)
+    neighbour = local_path(f"{location}2/empty")
+    neighbour.mkdir(parents=True)
+
+    assert purge(api, ORDERS)["attempts"] == 1
+    assert not local_path(location).exists()
+    assert neighbour.exists()
+
+
 @both_storages
 def test_an_explicit_location_loses_all_that_the_table_names_and_no_more(api, catalog, lake):
     """lakekeeper/lakekeeper#921"""
