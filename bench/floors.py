@@ -14,7 +14,7 @@ from typing import NamedTuple
 import contestants
 import workloads as w
 from contestants import Contestant
-from generate import Load, Request
+from generate import COUNTER, Load, Request
 from match import Rules, figure, heading, row
 
 WRITERS = (1, 8, 32)
@@ -126,9 +126,10 @@ def _rows(work: str, file: Path, writers: int) -> Cost:
         return pool.submit(_drop_and_undrop, file, writers).result()[work]
 
 
-def _requests(catalog: Contestant, seconds: float, clients: int) -> Cost:
+def _requests(catalog: Contestant, request: Request, seconds: float, clients: int) -> Cost:
     used = catalog.processor_seconds()
-    sample = catalog.run(Load([Request("GET", "/health/live")]), clients, seconds)
+    sample = catalog.run(Load([request]), clients, seconds)
+    assert not sample.errors, sample.first_error
     return Cost(sample.sent, sample.sent / sample.rate, catalog.processor_seconds() - used)
 
 
@@ -146,8 +147,17 @@ def measure(rules: Rules, folder: Callable[[], Path]) -> None:
 
     heading("Floors: a second, and processor time for each", "Part", *map(str, WRITERS))
     with contestants.lifeboat(folder()) as idle:
+        properties = idle.api.namespace_path(w.new_namespace(idle)) + "/properties"
+        nothing, one_row = (
+            partial(_requests, idle, request, rules.seconds)
+            for request in (
+                Request("GET", "/health/live"),
+                Request("POST", properties, {"updates": {"key": COUNTER}}),
+            )
+        )
         for part, take in [
-            ("A request that a worker answers at once", partial(_requests, idle, rules.seconds)),
+            ("A request that a worker answers at once", nothing),
+            ("A request whose worker changes one row", one_row),
             ("SQLite alone: the rows of a drop", partial(_rows, "drop", file)),
             ("SQLite alone: the rows of an undrop", partial(_rows, "undrop", file)),
             ("A new 3 KB file: 2 syncs", partial(_files, small_file, folder, rules.seconds)),

@@ -74,7 +74,7 @@ def main() -> None:
                 case "shapes":
                     scale.shapes(rules, folder, arguments.tables // 10)
                 case "purge":
-                    purge.compare(folder(), arguments.tables)
+                    purge.compare(rules, folder, arguments.tables)
 
     print("\nRight answers a second: the median, ± half the range, and the p99 in brackets.")
     print("† The load generator was above 95% of its core.\n")

@@ -31,11 +31,15 @@ class Score:
         if not self.rate:
             return "–"
         rates = [sample.rate for sample in self.samples]
-        spread = (max(rates) - min(rates)) / 2 / self.rate
         errors, sent = (sum(getattr(s, key) for s in self.samples) for key in ("errors", "sent"))
         failed = f", {errors / sent:.1%} failed" if errors else ""
         saturated = "†" if statistics.median(s.busy for s in self.samples) > 0.95 else ""
-        return f"{self.rate:,.0f}{saturated} ±{spread:.0%} ({figure(self.p99)} ms){failed}"
+        return f"{self.rate:,.0f}{saturated} ±{spread(rates):.0%} ({figure(self.p99)} ms){failed}"
+
+
+def spread(values: Sequence[float]) -> float:
+    """Half their range, as a share of their median."""
+    return (max(values) - min(values)) / 2 / statistics.median(values)
 
 
 def figure(value: float) -> str:

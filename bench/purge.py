@@ -5,13 +5,13 @@ import os
 import re
 import statistics
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from match import heading
+from match import Rules, figure, heading, row, spread
 from support.client import ok
 from support.lake import Lake, LocalLake, S3Lake, add_snapshot, job_path, start_purge
 from support.minio import Minio
@@ -78,11 +78,20 @@ def p99_of_loads(server: Server, path: str, until: Callable[[], bool]) -> float:
     return 1000 * statistics.quantiles(took, n=100, method="inclusive")[-1]
 
 
+class Round(NamedTuple):
+    rate: float
+    raw_rate: float
+    peak_megabytes: float
+    idle_p99: float
+    purging_p99: float
+    beside_raw_p99: float
+
+
 def measure(
-    label: str, scratch: Path, lake: Lake, count: int, remove: Callable[[Sequence[str]], None]
-) -> None:
+    scratch: Path, lake: Lake, count: int, remove: Callable[[Sequence[str]], None]
+) -> Round:
     flags = ["--warehouse", lake.root, "--soft-delete", "7d"]
-    with Server(Path(tempfile.mkdtemp(dir=scratch)), *flags, env=lake.variables) as server:
+    with Server(scratch, *flags, env=lake.variables) as server:
         api = server.client()
         make_table(api, "bench.small")
         load = api.table_path("bench.small")
@@ -109,14 +118,25 @@ def measure(
         rate = 1000 * count / (job["endedAt"] - job["createdAt"])
         status = Path(f"/proc/{server.process.pid}/status").read_text()
         peak = int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024 / 1e6
-    print(
-        f"| {label} | {count:,} | {rate:,.0f}/s | {raw_rate:,.0f}/s | {rate / raw_rate:.0%} "
-        f"| {peak:.0f} MB | {idle:.2f} ms | {busy:.2f} ms | {beside_raw:.2f} ms |",
-        flush=True,
+    return Round(rate, raw_rate, peak, idle, busy, beside_raw)
+
+
+def report(storage: str, count: int, rounds: Sequence[Round]) -> None:
+    median = Round(*map(statistics.median, zip(*rounds, strict=True)))
+    rates, raw_rates, *_ = zip(*rounds, strict=True)
+    p99s = (median.idle_p99, median.purging_p99, median.beside_raw_p99)
+    row(
+        storage,
+        f"{count:,}",
+        f"{median.rate:,.0f} ±{spread(rates):.0%}",
+        f"{median.raw_rate:,.0f} ±{spread(raw_rates):.0%}",
+        f"{median.rate / median.raw_rate:.0%}",
+        f"{max(each.peak_megabytes for each in rounds):.0f} MB",
+        *(f"{figure(p99)} ms" for p99 in p99s),
     )
 
 
-def compare(scratch: Path, local_files: int) -> None:
+def compare(rules: Rules, folder: Callable[[], Path], local_files: int) -> None:
     """MinIO, which deletes far more slowly, gets a fiftieth of the files."""
     columns = [
         "Purge",
@@ -128,7 +148,16 @@ def compare(scratch: Path, local_files: int) -> None:
         "Beside raw deletes",
     ]
     heading("Purge", "Storage", "Files", *columns)
-    measure("Local", scratch, LocalLake(scratch / "lake"), local_files, remove_locally)
     with Minio() as minio:
-        lake = S3Lake(minio, minio.create_bucket())
-        measure("MinIO", scratch, lake, local_files // 50, remove_from(minio))
+        for storage, new_lake, count, remove in [
+            ("Local", lambda: LocalLake(folder() / "lake"), local_files, remove_locally),
+            (
+                "MinIO",
+                lambda: S3Lake(minio, minio.create_bucket()),
+                local_files // 50,
+                remove_from(minio),
+            ),
+        ]:
+            if rules.wants(storage):
+                rounds = [measure(folder(), new_lake(), count, remove) for _ in range(rules.rounds)]
+                report(storage, count, rounds)
