@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 namespace lifeboat::iceberg {
+
 std::string& ObjectWriter::Key(std::string_view key) {
   Separate();
   AppendJsonString(out_, key);

@@ -57,7 +57,7 @@ Status Deleter::RemoveEmptyFolders(const Location& folder) {
   const auto remove = [&] { return table_.files().RemoveEmptyFolders(folder); };
   // To free a folder that was large waits for the disk. So several walk the tree at once, and each
   // passes over what another has removed. They may trip each other: only the last walk counts.
-  if (std::cmp_greater(shift_.progress().files_deleted, kRoundFiles)) {
+  if (folder.is_local() && std::cmp_greater(shift_.progress().files_deleted, kRoundFiles)) {
     std::array<std::future<Status>, kParallelDeletes> walks;
     for (auto& walk : walks) walk = shift_.crew().StartDeleting(remove);
     for (const auto& walk : walks) walk.wait();
