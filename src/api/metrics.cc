@@ -116,9 +116,11 @@ void Metrics::CountRequest(const Route* route, int status, std::chrono::duration
 void Metrics::CountDrop() { families_->drops.Increment(); }
 void Metrics::CountUndrop() { families_->undrops.Increment(); }
 
-std::string Metrics::Scrape(catalog::Catalog& catalog) const {
+std::string Metrics::Scrape(catalog::Catalog& catalog, std::size_t batched_requests) const {
   Gauges gauges;
-  AddPoolGauges(gauges, catalog.database.Usage());
+  store::PoolUsage pool = catalog.database.Usage();
+  pool.waiting += batched_requests;
+  AddPoolGauges(gauges, pool);
   const Status read = catalog.database.Read(
       [&](store::Session& session) { return AddCatalogGauges(gauges, session); });
   gauges.Set("database_up", "1 if the database answered this scrape.", read.has_value());

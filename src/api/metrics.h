@@ -22,7 +22,7 @@ class Metrics {
   void CountUndrop();
 
   /// The text format. The figures that come from the database are left out while it is away.
-  std::string Scrape(catalog::Catalog& catalog) const;
+  std::string Scrape(catalog::Catalog& catalog, std::size_t batched_requests) const;
 
  private:
   struct Families;

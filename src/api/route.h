@@ -25,7 +25,7 @@ struct Route {
   bool is_public = false;  ///< Needs no credentials, and its caller holds no privilege.
   bool is_load = false;    ///< May be answered from the LoadCache.
   /// May run in a Database::Batch: its handlers wait for nothing but the database, and leave all
-  /// other effects to WhenDurable.
+  /// other effects to WhenDurable. They read in the transaction that writes, so they lose no race.
   bool is_brief = false;
   bool takes_if_match = false;
 };

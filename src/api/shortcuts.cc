@@ -1,6 +1,8 @@
 // The two ways to an answer that spare a request a worker of its own. Each starts from a caller
 // that is remembered, and hands the request to Api::Dispatch if that no longer holds.
 
+#include <map>
+
 #include "api/api.h"
 #include "api/delegation.h"
 #include "api/errors.h"
@@ -19,6 +21,18 @@ struct BatchedAnswer {
   auth::CallerPtr caller;
   std::optional<http::Response> response;  ///< None if the caller must be authenticated anew.
 };
+
+using Outbox =
+    std::map<EventLoop*, std::vector<std::pair<std::shared_ptr<http::Exchange>, http::Response>>>;
+
+/// Wakes each I/O thread once, and not for every answer.
+void Deliver(Outbox outbox) {
+  for (auto& [loop, answers] : outbox) {
+    loop->Post([answers = std::move(answers)]() mutable {
+      for (auto& [exchange, response] : answers) exchange->Respond(std::move(response));
+    });
+  }
+}
 
 }  // namespace
 
@@ -57,15 +71,19 @@ bool Api::TryCachedLoad(Pending& pending) {
 }
 
 bool Api::TryBatch(Pending& pending) {
-  return services_.catalog.database.batches() &&
-         pending.request().body.size() <= kBatchedBodyBytesMax &&
-         services_.authenticator.Remembered(pending.authorization()) &&
-         batcher_.TryAdd(workers_, pending);
+  if (!services_.catalog.database.batches() ||
+      pending.request().body.size() > kBatchedBodyBytesMax ||
+      !services_.authenticator.Remembered(pending.authorization())) {
+    return false;
+  }
+  ++services_.batched;  // First, because the batch may end before TryAdd returns.
+  const bool added = batcher_.TryAdd(workers_, pending);
+  if (!added) --services_.batched;
+  return added;
 }
 
 void Api::WorkOnBatch(std::vector<Pending> batch) {
   store::Database& database = services_.catalog.database;
-  EventLoop& loop = batch.front().exchange->loop();
   const auto is_current = [&](const auth::Caller& caller) {
     return !services_.authenticator.enabled() ||
            database.Read(store::RulesVersion) == caller.rules_version;
@@ -84,22 +102,20 @@ void Api::WorkOnBatch(std::vector<Pending> batch) {
     }
   });
 
+  services_.batched -= batch.size();
   answers.resize(batch.size());
+  Outbox outbox;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     auto& [caller, response] = answers[i];
     if (!durable) response = ErrorResponse(durable.error(), batch[i].id());
-    if (response) {
-      Conclude(batch[i], *response, caller ? caller->name : "");
-    } else {
+    if (!response) {
       Dispatch(std::move(batch[i]));
+      continue;
     }
+    Conclude(batch[i], *response, caller ? caller->name : "");
+    outbox[&batch[i].exchange->loop()].emplace_back(batch[i].exchange, *std::move(response));
   }
-  // One post for all, or each answer would wake the I/O thread anew.
-  loop.Post([batch = std::move(batch), answers = std::move(answers)]() mutable {
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (auto& response = answers[i].response) batch[i].exchange->Respond(*std::move(response));
-    }
-  });
+  Deliver(std::move(outbox));
 }
 
 }  // namespace lifeboat::api

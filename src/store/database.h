@@ -126,12 +126,12 @@ class Database {
     return Returning(&Database::RunWrite, body);
   }
 
-  /// Whether transactions take turns here anyway, so that a Batch delays nobody and saves work.
+  /// Whether transactions take turns here anyway, so that a Batch delays no other writer.
   virtual bool batches() const { return false; }
 
   /// Runs `work`, whose calls of Read and Write may all share one transaction. They then return
   /// before anything is durable, so `work` tells nobody what they returned unless this succeeds,
-  /// and waits for nothing else. It does not throw, and may run on another thread or not at all.
+  /// and waits for nothing else. `work` must not throw, and may run on another thread or never.
   virtual Status Batch(const std::function<void()>& work) { return work(), Status(); }
 
   /// Runs `step` now or, within a Batch, if and when that succeeds.

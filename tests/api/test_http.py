@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import re
 import resource
 import select
 import signal
@@ -14,6 +15,7 @@ import pytest
 
 from support.client import TIMEOUT_SECONDS, Client, error, ok
 from support.server import lifeboat, wait_until
+from support.tables import make_table
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -160,6 +162,24 @@ def test_a_stop_finishes_the_request_in_flight(server, api, connect):
     server.process.wait(TIMEOUT_SECONDS)
     server.restart()
     ok(api.get(api.namespace_path("sales")))
+
+
+def test_drops_that_wait_together_are_counted_and_outlast_a_stop(server, api, connect):
+    names = [f"sales.t{number}" for number in range(20)]
+    for name in names:
+        make_table(api, name)
+    idle = connect(server)
+    with server.transaction():
+        drops = [connect(server, head("DELETE", api.table_path(name))) for name in names]
+        wait_until(lambda: re.search(r"\nlifeboat_database_waiting 2\d", api.get("/metrics").text))
+        server.process.send_signal(signal.SIGTERM)
+        assert idle.recv(1) == b""
+    for drop in drops:
+        assert drop.recv(100).startswith(b"HTTP/1.1 204")
+        drop.close()
+    server.process.wait(TIMEOUT_SECONDS)
+    server.restart()
+    assert api.names("sales") == []
 
 
 def test_tls(start_server, certificate):

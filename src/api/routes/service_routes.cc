@@ -15,8 +15,9 @@ Reply Ready(const Call& call) {
 /// For administrators, because the counts tell of deleted tables.
 Reply Scrape(const Call& call) {
   TRY(catalog::RequireAdministrator(call.context));
-  return http::Response{.headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-                        .body = call.services.metrics.Scrape(call.services.catalog)};
+  return http::Response{
+      .headers = {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
+      .body = call.services.metrics.Scrape(call.services.catalog, call.services.batched)};
 }
 
 }  // namespace
