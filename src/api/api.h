@@ -44,6 +44,8 @@ class Api final : public http::Handler {
   bool TryCachedLoad(Pending& pending);
   bool TryBatch(Pending& pending);
   void WorkOnBatch(std::vector<Pending> batch);
+  /// Whether what was remembered of `caller` holds under the rules of that version.
+  bool IsCurrent(const auth::Caller& caller, std::int64_t rules_version) const;
 
   Services services_;
   const Router router_;

@@ -36,6 +36,10 @@ void Deliver(Outbox outbox) {
 
 }  // namespace
 
+bool Api::IsCurrent(const auth::Caller& caller, std::int64_t rules_version) const {
+  return !services_.authenticator.enabled() || caller.rules_version == rules_version;
+}
+
 bool Api::TryCachedLoad(Pending& pending) {
   const http::Request& request = pending.request();
   const auto query = http::ParseQuery(pending.match.query);
@@ -57,8 +61,7 @@ bool Api::TryCachedLoad(Pending& pending) {
   auto answer = [this, pending = std::move(pending), load = std::move(load),
                  caller = std::move(caller)](std::optional<std::int64_t> rules) mutable {
     const bool holds =
-        rules && load->unguarded_at.value_or(*rules) == *rules &&
-        (!services_.authenticator.enabled() || caller->rules_version == *rules) &&
+        rules && load->unguarded_at.value_or(*rules) == *rules && IsCurrent(*caller, *rules) &&
         !services_.catalog.storage.IsMissingLocalFile(load->row.pointer.metadata_location);
     if (!holds) return Dispatch(std::move(pending));
     const http::Request& asked = pending.request();
@@ -84,17 +87,15 @@ bool Api::TryBatch(Pending& pending) {
 
 void Api::WorkOnBatch(std::vector<Pending> batch) {
   store::Database& database = services_.catalog.database;
-  const auto is_current = [&](const auth::Caller& caller) {
-    return !services_.authenticator.enabled() ||
-           database.Read(store::RulesVersion) == caller.rules_version;
-  };
   std::vector<BatchedAnswer> answers;
   const Status durable = database.Batch([&] {
+    // Nobody else writes until the batch ends.
+    const auto rules = database.Read(store::RulesVersion);
     while (answers.size() < batch.size()) {
       const Pending& pending = batch[answers.size()];
       auto& [caller, response] = answers.emplace_back();
       caller = services_.authenticator.Remembered(pending.authorization());
-      if (caller && is_current(*caller)) response = Answer(pending, *caller);
+      if (caller && rules && IsCurrent(*caller, *rules)) response = Answer(pending, *caller);
       // Those that have come meanwhile can share the sync.
       if (answers.size() == batch.size() && batch.size() < kBatchSize) {
         std::ranges::move(batcher_.TakeMore(), std::back_inserter(batch));
