@@ -1,5 +1,13 @@
 # From the project's root: docker build --file packaging/Dockerfile --tag lifeboat .
 FROM debian:12-slim AS build
+# Debian 12 has neither GCC 16 nor CMake 4.4. The compiler is to use Debian's C library, not its own.
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates libc6-dev \
+    && micromamba create --yes --prefix /opt/gcc --channel conda-forge gxx=16 \
+    && micromamba create --yes --prefix /opt/cmake --channel conda-forge cmake=4.4 \
+    && ln --symbolic /opt/cmake/bin/cmake /opt/cmake/bin/cpack /usr/local/bin/
+ENV CXX="/opt/gcc/bin/g++ --sysroot=/"
 WORKDIR /source
 COPY . .
 RUN scripts/package

@@ -1,18 +1,19 @@
 # shellcheck shell=bash
 # Installs what the scripts need, on Debian 12. Sourced by them, from the project's root.
+# The compilers and runtimes that the README lists are newer than Debian's, and must be on PATH.
 # shellcheck disable=SC2034  # Each script uses some of the lists.
 
 build_packages=(
-  cmake g++ ninja-build
+  ninja-build
   libboost-json1.81-dev libboost1.81-dev libbz2-dev libcjose-dev libcli11-dev libcurl4-openssl-dev
   libfmt-dev libpq-dev libpugixml-dev libsnappy-dev libspdlog-dev libsqlite3-dev
   libssl-dev libtomlplusplus-dev libzstd-dev prometheus-cpp-dev zlib1g-dev
 )
 unit_test_packages=(ccache libgmock-dev libgtest-dev librapidcheck-dev)
-api_test_packages=(mount openssl postgresql python3-venv strace)
+api_test_packages=(mount openssl postgresql strace)
 console_test_packages=(chromium)
-fuzz_packages=(clang-19 libclang-rt-19-dev python3)
-lint_packages=(clang-format-19 clang-tidy-19 git python3-venv shellcheck)
+fuzz_packages=(clang-22 libclang-rt-22-dev)
+lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)
 
 # Installs those of the named packages that are missing.
 install_packages() {
@@ -29,10 +30,13 @@ install_packages() {
     apt-get install --quiet=2 --yes --no-install-recommends "${missing[@]}"
 }
 
+# The Python of .python-version, which is the newest that PyIceberg is built for.
+project_python() { "python$(<.python-version)" "$@"; }
+
 # Makes build/venv hold tests/requirements.txt.
 install_python_tools() {
   cmp --silent tests/requirements.txt build/venv/requirements.txt && return
-  /usr/bin/python3 -m venv --clear build/venv
+  project_python -m venv --clear build/venv
   build/venv/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
   cp tests/requirements.txt build/venv/
 }
@@ -48,13 +52,11 @@ tool() {
 }
 
 from_maven() {
-  command -v mvn >/dev/null || install_packages maven openjdk-17-jre-headless
   mvn --batch-mode --quiet --file "$2" dependency:copy-dependencies -DoutputDirectory="$1" >&2
 }
 
 # PINS is a package.json or its lock file. What lies beside it comes along.
 from_npm() {
-  command -v npm >/dev/null || install_packages npm
   mkdir -p "$1"
   find "$(dirname "$2")" -maxdepth 1 -type f -exec cp {} "$1" \;
   npm install --prefix "$1" --loglevel=error --ignore-scripts --no-audit --no-fund >&2

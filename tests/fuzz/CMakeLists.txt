@@ -4,8 +4,6 @@ set(parsers api/entity_tags.cc api/paging.cc api/router.cc catalog/identifier.cc
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_library(fuzzed_parsers OBJECT ${parsers})
 target_link_libraries(fuzzed_parsers PUBLIC lifeboat_iceberg)
-# Clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
-target_compile_options(fuzzed_parsers PRIVATE -Wno-deprecated-declarations)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(fuzz ${sources})

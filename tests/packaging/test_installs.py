@@ -58,6 +58,9 @@ def test_the_deb_as_its_unit_starts_it(clone, tmp_path):
     root = tmp_path / "root"
     run("dpkg-deb", "--extract", deb, root)
 
+    # Debian's C++ library is older than the compiler's.
+    assert "GLIBCXX" not in run("objdump", "--private-headers", root / "usr/bin/lifeboat")
+
     unit = (root / "lib/systemd/system/lifeboat.service").read_text()
     words = re.search("^ExecStart=(.*)", unit, re.MULTILINE)[1].split()
     command = [f"{root}{word}" if word.startswith("/") else word for word in words]
