@@ -1,6 +1,7 @@
 #include "api/router.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lifeboat::api {
 namespace {
@@ -41,10 +42,9 @@ Match Router::Find(std::string_view method, std::string_view target) const {
 
   Match match{.route = entry->route};
   match.parameters.reserve(path.size());
-  for (std::size_t i = 0; i < path.size(); ++i) {
-    const std::string_view pattern = entry->segments[i];
+  for (const auto& [pattern, segment] : std::views::zip(entry->segments, path)) {
     if (IsPlaceholder(pattern)) {
-      match.parameters.emplace_back(pattern.substr(1, pattern.size() - 2), path[i]);
+      match.parameters.emplace_back(pattern.substr(1, pattern.size() - 2), segment);
     }
   }
   if (const std::size_t mark = target.find('?'); mark != std::string_view::npos) {

@@ -1,6 +1,6 @@
 #include "api/routes.h"
 
-#include <algorithm>
+#include <ranges>
 
 #include "api/call.h"
 #include "catalog/resolve.h"
@@ -34,7 +34,7 @@ const Routes& AllRoutes() {
 
              ConsoleRoutes,   ServiceRoutes,
          }) {
-      std::ranges::move(group(), std::back_inserter(all));
+      all.append_range(group() | std::views::as_rvalue);
     }
     return all;
   }();

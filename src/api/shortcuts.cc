@@ -2,6 +2,7 @@
 // that is remembered, and hands the request to Api::Dispatch if that no longer holds.
 
 #include <map>
+#include <ranges>
 
 #include "api/api.h"
 #include "api/delegation.h"
@@ -98,7 +99,7 @@ void Api::WorkOnBatch(std::vector<Pending> batch) {
       if (caller && rules && IsCurrent(*caller, *rules)) response = Answer(pending, *caller);
       // Those that have come meanwhile can share the sync.
       if (answers.size() == batch.size() && batch.size() < kBatchSize) {
-        std::ranges::move(batcher_.TakeMore(), std::back_inserter(batch));
+        batch.append_range(batcher_.TakeMore() | std::views::as_rvalue);
       }
     }
   });
@@ -106,15 +107,15 @@ void Api::WorkOnBatch(std::vector<Pending> batch) {
   services_.batched -= batch.size();
   answers.resize(batch.size());
   Outbox outbox;
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    auto& [caller, response] = answers[i];
-    if (!durable) response = ErrorResponse(durable.error(), batch[i].id());
+  for (auto [pending, answer] : std::views::zip(batch, answers)) {
+    auto& [caller, response] = answer;
+    if (!durable) response = ErrorResponse(durable.error(), pending.id());
     if (!response) {
-      Dispatch(std::move(batch[i]));
+      Dispatch(std::move(pending));
       continue;
     }
-    Conclude(batch[i], *response, caller ? caller->name : "");
-    outbox[&batch[i].exchange->loop()].emplace_back(batch[i].exchange, *std::move(response));
+    Conclude(pending, *response, caller ? caller->name : "");
+    outbox[&pending.exchange->loop()].emplace_back(pending.exchange, *std::move(response));
   }
   Deliver(std::move(outbox));
 }

@@ -55,7 +55,7 @@ store::Reach Caller::ReachOf(Privilege privilege) const {
 
 store::Reach Caller::ManagedReach() const {
   std::vector<Id> namespaces = WhereGranted(on_namespaces, Privilege::kGovern);
-  std::ranges::copy(owned_namespaces, std::back_inserter(namespaces));
+  namespaces.append_range(owned_namespaces);
   store::Reach reach = ReachOf(Privilege::kGovern);
   reach.namespaces = store::FormatIds(namespaces);
   reach.owner = principal_id;

@@ -17,7 +17,7 @@ Result<std::vector<Ancestor>> LockAs(store::Session& session, std::span<const Id
                                      LockMode mode) {
   std::vector<Ancestor> locked = TRY(store::LockAncestors(session, ids, mode));
   const auto as_expected = std::ranges::count(locked, hidden, &Ancestor::hidden);
-  if (as_expected != std::ssize(std::set(ids.begin(), ids.end()))) return store::RaceLost();
+  if (as_expected != std::ssize(std::set(std::from_range, ids))) return store::RaceLost();
   return locked;
 }
 
@@ -37,7 +37,7 @@ Result<std::vector<Ancestor>> LockExclusively(store::Session& session, const sto
 Result<std::vector<Ancestor>> LockLiveOrHidden(store::Session& session, std::span<const Id> ids) {
   std::vector<Ancestor> rows = TRY(store::ReadAncestors(session, ids));
   if (std::ranges::none_of(rows, &Ancestor::hidden)) return LockLive(session, ids);
-  if (rows.size() != std::set(ids.begin(), ids.end()).size()) return store::RaceLost();
+  if (rows.size() != std::set(std::from_range, ids).size()) return store::RaceLost();
   for (Ancestor& row : rows) {
     const LockMode mode = row.hidden ? LockMode::kExclusive : LockMode::kShared;
     row = TRY(LockAs(session, std::span(&row.namespace_id, 1), row.hidden, mode)).front();

@@ -1,4 +1,5 @@
 #include <map>
+#include <ranges>
 
 #include "iceberg/history.h"
 #include "iceberg/table_metadata.h"
@@ -18,7 +19,7 @@ void AddSubject(ChangeLines& all, ChangeLines lines, std::string_view subject) {
     lines.resize(kLinesPerSubjectMax);
     lines.back() = fmt::format("{} more {} changes", hidden, subject);
   }
-  std::ranges::move(lines, std::back_inserter(all));
+  all.append_range(lines | std::views::as_rvalue);
 }
 
 /// A spatial type's parameters are the only free text in a type.

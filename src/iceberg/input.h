@@ -23,7 +23,7 @@ Status CheckReadable(const json::object& object);
 using Keys = std::initializer_list<std::string_view>;
 
 inline bool IsOneOf(std::string_view text, Keys choices) {
-  return std::ranges::find(choices, text) != choices.end();
+  return std::ranges::contains(choices, text);
 }
 
 bool IsUuid(std::string_view text);

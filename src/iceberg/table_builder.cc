@@ -1,5 +1,7 @@
 #include "iceberg/table_builder.h"
 
+#include <ranges>
+
 #include "base/ids.h"
 
 namespace lifeboat::iceberg {
@@ -246,7 +248,7 @@ void TableBuilder::UpdateSnapshotLog() {
   }
   if (removed_snapshots_.empty()) return;
   // With a gap in the log, time travel would answer with the snapshot before the gap.
-  const auto gap = std::find_if(log.rbegin(), log.rend(), [&](const auto& entry) {
+  const auto gap = std::ranges::find_if(log | std::views::reverse, [&](const auto& entry) {
     return snapshots_.Find(entry->snapshot_id) == nullptr;
   });
   log.erase(log.begin(), gap.base());

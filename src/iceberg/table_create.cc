@@ -24,7 +24,7 @@ Status RenumberSource(Term& term, const NewColumnIds& ids, std::string_view use)
 
 Status AddFirstSpec(TableBuilder& table, const json::object& spec, const NewColumnIds& ids) {
   auto fields = TRY(ReadPartitionFields(spec, "fields", Origin::kRequest));
-  for (int field_id = kFirstPartitionFieldId; PartitionField & field : fields) {
+  for (int field_id = kFirstPartitionFieldId; PartitionField& field : fields) {
     TRY(RenumberSource(field, ids, "partition"));
     field.field_id = field_id++;
   }

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "iceberg/commit_steps.h"
 #include "iceberg/view_metadata.h"
 
@@ -84,7 +86,7 @@ class ViewBuilder {
     }
     std::erase_if(view_.versions, [&](const auto& version) { return !kept.contains(version->id); });
     auto& log = view_.version_log;
-    const auto gap = std::find_if(log.rbegin(), log.rend(), [&](const auto& entry) {
+    const auto gap = std::ranges::find_if(log | std::views::reverse, [&](const auto& entry) {
       return !kept.contains(entry->version_id);
     });
     log.erase(log.begin(), gap.base());

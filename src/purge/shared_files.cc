@@ -22,7 +22,7 @@ Status RequireKnown(const catalog::Sharer& sharer, Reading reading, std::string_
 Result<bool> SharedFiles::Learn(std::span<const catalog::Sharer> sharers) {
   bool changed = false;
   for (const catalog::Sharer& sharer : sharers) {
-    locations_.insert(sharer.shared.begin(), sharer.shared.end());
+    locations_.insert_range(sharer.shared);
     const store::TableRow& row = sharer.table;
     const auto known = versions_.find(row.id);
     if (known != versions_.end() && known->second == row.pointer.version) continue;

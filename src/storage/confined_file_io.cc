@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -44,7 +45,7 @@ class ConfinedFileIO final : public FileIO {
     }
     for (const auto& [io, share] : shares) {
       std::vector<FailedDelete> failed = TRY(io->Delete(share));
-      std::ranges::move(failed, std::back_inserter(remaining));
+      remaining.append_range(failed | std::views::as_rvalue);
     }
     return remaining;
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "store/dialect.h"
 
@@ -34,7 +32,7 @@ std::unexpected<Error> SchemaTooNew(int version, int latest) {
 std::vector<std::string_view> WordsOfStatement(std::string_view statement) {
   std::vector<std::string_view> words;
   for (const std::string_view line : Split(statement, '\n')) {
-    std::ranges::copy(Split(line.substr(0, line.find("--")), ' '), std::back_inserter(words));
+    words.append_range(Split(line.substr(0, line.find("--")), ' '));
   }
   std::erase(words, "");
   return words;

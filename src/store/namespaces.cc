@@ -75,7 +75,7 @@ Result<std::vector<Id>> NamespacesLeadingTo(Session& session, const Reach& descr
           "))"),
       describe.namespaces, restore.namespaces, describe.owner, describe.tables, restore.tables));
   std::vector<Id> ids;
-  for (const auto& lineage : lineages) ids.insert(ids.end(), lineage.begin(), lineage.end());
+  for (const auto& lineage : lineages) ids.append_range(lineage);
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;

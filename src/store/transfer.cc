@@ -27,7 +27,7 @@ struct SourceTable {
 /// Appends `name` to `tables`, after the tables that it refers to.
 Status DescribeTable(Session& source, const std::string& name, std::vector<std::string>& seen,
                      std::vector<SourceTable>& tables) {
-  if (std::ranges::find(seen, name) != seen.end()) return {};
+  if (std::ranges::contains(seen, name)) return {};
   seen.push_back(name);
   const auto parents =
       TRY(source.All<std::string>(R"(SELECT "table" FROM pragma_foreign_key_list($1))", name));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "app/client/commands.h"
 #include "app/client/invocation.h"
@@ -88,7 +89,7 @@ class Importer {
     const auto is_new = [&](const ImportItem& item) { return !here_.contains(item.name); };
     if (!existing || std::ranges::any_of(found, is_new)) TRY(Hold(ns.front()));
     items_.push_back({"namespace", ns, existing ? "present" : done_});
-    std::ranges::move(found, std::back_inserter(items_));
+    items_.append_range(found | std::views::as_rvalue);
     return {};
   }
 

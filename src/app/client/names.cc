@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "app/client/characters.h"
 #include "base/text.h"
@@ -34,7 +35,7 @@ std::optional<std::string> Unescape(std::string_view text) {
     const std::string_view digits = text.substr(at + 1, kDigits);
     std::uint16_t character = 0;
     const char* end = std::from_chars(digits.begin(), digits.end(), character, 16).ptr;
-    if (end - digits.begin() != kDigits) return std::nullopt;
+    if (std::cmp_not_equal(end - digits.begin(), kDigits)) return std::nullopt;
     plain += text.substr(0, at);
     AppendUtf8(plain, character);
     text.remove_prefix(at + 1 + kDigits);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdio>
 #include <future>
+#include <ranges>
 
 #include "app/client/characters.h"
 
@@ -24,17 +25,17 @@ void PrintRows(std::vector<Row> rows) {
   std::vector<std::size_t> widths;
   for (Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = Printable(row[i]);
-      const std::size_t width = DisplayWidth(row[i]);
-      if (width <= kAlignedWidthMax) widths[i] = std::max(widths[i], width);
+    for (auto [cell, widest] : std::views::zip(row, widths)) {
+      cell = Printable(cell);
+      const std::size_t width = DisplayWidth(cell);
+      if (width <= kAlignedWidthMax) widest = std::max(widest, width);
     }
   }
   for (const Row& row : rows) {
     std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      line += row[i];
-      line.append(widths[i] - std::min(widths[i], DisplayWidth(row[i])) + kGap, ' ');
+    for (const auto& [cell, width] : std::views::zip(row, widths)) {
+      line += cell;
+      line.append(width - std::min(width, DisplayWidth(cell)) + kGap, ' ');
     }
     PrintLine(line.erase(line.find_last_not_of(' ') + 1));
   }

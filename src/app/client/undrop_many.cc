@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 
 #include "app/client/times.h"
 #include "app/client/undrop.h"
@@ -71,14 +72,14 @@ Status Report(const Invocation& run, const std::vector<UndropStep>& steps,
               const std::vector<UndropOutcome>& outcomes) {
   json::array results;
   std::vector<Row> troubles;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const auto& [result, detail] = outcomes[i];
-    json::object item{{"deletion", steps[i].deletion.item}, {"result", result}};
-    if (!steps[i].destination.empty()) item["destination"] = IdentifierOf(steps[i].destination);
+  for (const auto& [step, outcome] : std::views::zip(steps, outcomes)) {
+    const auto& [result, detail] = outcome;
+    json::object item{{"deletion", step.deletion.item}, {"result", result}};
+    if (!step.destination.empty()) item["destination"] = IdentifierOf(step.destination);
     if (!detail.empty()) item["detail"] = detail;
     results.push_back(std::move(item));
     if (!detail.empty() && result != "skipped") {
-      troubles.push_back({ShowName(steps[i].deletion.name), std::string(result), detail});
+      troubles.push_back({ShowName(step.deletion.name), std::string(result), detail});
     }
   }
   run.Emit({{"results", std::move(results)}});

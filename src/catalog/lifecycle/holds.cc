@@ -1,6 +1,6 @@
 #include "catalog/lifecycle/holds.h"
 
-#include <algorithm>
+#include <ranges>
 
 #include "catalog/events.h"
 #include "catalog/locks.h"
@@ -86,8 +86,9 @@ Result<PlacedHold> HoldNamespace(const Context& context, const Namespace& ns,
     for (int part = 1; part < std::ssize(places); ++part) {
       const Id id = places[part].namespace_id;
       TRY(store::ExtendHold(session, placed.hold.id, part, id));
-      std::ranges::move(TRY(store::ListJobsUnderWay(session, JobReaderOf(context), id, {})),
-                        std::back_inserter(placed.purges_under_way));
+      placed.purges_under_way.append_range(
+          TRY(store::ListJobsUnderWay(session, JobReaderOf(context), id, {})) |
+          std::views::as_rvalue);
     }
     return placed;
   };

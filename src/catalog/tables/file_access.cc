@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "catalog/tables/load.h"
 #include "catalog/tables/publish.h"
@@ -24,7 +25,8 @@ bool EndsInUuid(const storage::Location& folder) {
   std::string text(folder.path());
   std::erase(text, '-');
   const auto is_digit = [](unsigned char c) { return std::isxdigit(c) != 0; };
-  return std::find_if_not(text.rbegin(), text.rend(), is_digit) - text.rbegin() >= kUuidDigits;
+  return std::ranges::find_if_not(text | std::views::reverse, is_digit) - text.rbegin() >=
+         kUuidDigits;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "catalog/events.h"
 #include "catalog/lifecycle/drop.h"
@@ -32,9 +33,9 @@ Status LockForPublishing(Session& session, std::span<const Change> changes) {
   for (const Change& change : changes) {
     // A live table keeps its namespaces alive, so only a new one has to lock them.
     if (change.base.id == kNewTable) {
-      std::ranges::copy(change.base.place.lineage, std::back_inserter(namespaces));
+      namespaces.append_range(change.base.place.lineage);
     }
-    std::ranges::copy(change.claim.locations(), std::back_inserter(locations));
+    locations.append_range(change.claim.locations());
   }
   if (!namespaces.empty()) TRY(LockLive(session, namespaces));
   return store::LockLocations(session, locations);
@@ -65,7 +66,7 @@ Result<std::vector<Table>> SwapAll(const Context& context, Session& session,
                                    std::span<const Change> changes) {
   TRY(LockForPublishing(session, changes));
   std::vector<std::size_t> order(changes.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return changes[i].base.id; });
   std::vector<Table> tables(changes.size());
   for (const std::size_t i : order) {
@@ -165,9 +166,9 @@ Result<std::vector<Table>> Publish(const Context& context, std::span<const Chang
   }
 
   // The change is durable. Nothing from here on may fail the request.
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    CacheMetadata(context.catalog, (*tables)[i]);
-    DeleteExpiredFiles(context, (*tables)[i], changes[i].expired_files);
+  for (const auto& [table, change] : std::views::zip(*tables, changes)) {
+    CacheMetadata(context.catalog, table);
+    DeleteExpiredFiles(context, table, change.expired_files);
   }
   return tables;
 }

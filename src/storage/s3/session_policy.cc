@@ -37,7 +37,7 @@ using KeyPatterns = std::map<std::string, std::vector<std::string>>;
 
 Result<KeyPatterns> PatternsOf(const S3Settings& settings, const Permit& permit) {
   KeyPatterns patterns;
-  for (const Location& folder : std::set(permit.folders.begin(), permit.folders.end())) {
+  for (const Location& folder : std::set(std::from_range, permit.folders)) {
     const auto is_above = [&](const Location& other) {
       return other != folder && other.Contains(folder);
     };

@@ -1,6 +1,7 @@
 #include "storage/s3/sigv4.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/crypto.h"
 #include "http/url.h"
@@ -35,7 +36,7 @@ void AddCanonicalHeaders(Properties& canonical, const http::Headers& headers) {
   for (const auto& [name, value] : headers) {
     std::string text(Trim(value));
     const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
-    text.erase(std::unique(text.begin(), text.end(), both_spaces), text.end());
+    text.erase(std::ranges::unique(text, both_spaces).begin(), text.end());
     const auto [entry, added] = canonical.try_emplace(ToLower(name), text);
     if (!added) entry->second.append(",").append(text);
   }
@@ -92,8 +93,8 @@ http::Headers SignatureHeaders(const AwsRequest& request, const Credentials& cre
 
 http::ClientRequest Signed(AwsRequest request, const Credentials& credentials,
                            const SigningScope& scope) {
-  std::ranges::move(SignatureHeaders(request, credentials, scope),
-                    std::back_inserter(request.headers));
+  request.headers.append_range(SignatureHeaders(request, credentials, scope) |
+                               std::views::as_rvalue);
   std::string url = request.origin.str() + CanonicalPath(request.path);
   if (!request.query.empty()) url.append("?").append(CanonicalQuery(request.query));
   return {std::move(request.method), std::move(url), std::move(request.headers),

@@ -56,7 +56,7 @@ Result<TextParameters> ToTextParameters(std::span<const Value> parameters) {
 void PostgresRows::Visit(const RowVisitor& visit) const {
   boost::container::small_vector<Value, 32> values(PQnfields(result_.get()));
   for (int row = 0; row < PQntuples(result_.get()); ++row) {
-    for (int column = 0; Value & value : values) value = FieldValue(result_.get(), row, column++);
+    for (int column = 0; Value& value : values) value = FieldValue(result_.get(), row, column++);
     visit(Row(values.data(), values.size()));
   }
 }
