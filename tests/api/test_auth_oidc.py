@@ -82,6 +82,7 @@ def test_a_second_user_of_a_name_gets_nothing_of_the_first(start_server, tmp_pat
 def test_bad_tokens_are_refused(realm, provider):
     token = provider.token("ana")
     claims = jwt.decode(token, options={"verify_signature": False})
+    shared_key = jwt.Key.load("k" * 32, "HS256")
     ok(whoami(realm.server, provider.sign(claims)))
     header, _, signature = token.split(".")
     now = int(time.time())
@@ -93,7 +94,7 @@ def test_bad_tokens_are_refused(realm, provider):
         (provider.sign(claims | {"iss": "lifeboat"}), "not valid"),
         (f"{header}.{provider.token('olu').split('.')[1]}.{signature}", "not valid"),
         (jwt.encode(claims, None, "none"), "must be signed"),
-        (jwt.encode(claims, "k" * 32, "HS256", {"kid": "first"}), "must be signed"),
+        (jwt.encode(claims, shared_key, "HS256", {"kid": "first"}), "must be signed"),
     ]
     for bad, message in cases:
         assert message in error(whoami(realm.server, bad), 401)

@@ -149,7 +149,7 @@ def test_tampered_and_unsigned_tokens_are_refused(realm):
         f"{header}.{payload}.{signature[::-1]}",
         f"{header}.{payload}.",
         f"{segment({'alg': 'none'})}.{payload}.",
-        jwt.encode(claims, credential["clientSecret"]),
+        jwt.encode(claims, jwt.Key.load(credential["clientSecret"], "HS256")),
         credential["clientSecret"],
         realm.server.token[:-1],
         realm.server.token + "0",

@@ -21,7 +21,7 @@ def as_recorded(answer, recorded):
     if isinstance(answer, dict) and isinstance(recorded, dict):
         return {key: as_recorded(answer[key], recorded[key]) for key in answer if key in recorded}
     if isinstance(answer, list) and isinstance(recorded, list) and len(answer) == len(recorded):
-        return list(map(as_recorded, answer, recorded))
+        return list(map(as_recorded, answer, recorded, strict=True))
     return answer
 
 

@@ -42,7 +42,7 @@ class AwsMock(ThreadingHTTPServer):
         self.requests: list[Request] = []
         self.url = f"http://127.0.0.1:{self.server_port}"
 
-    def __enter__(self) -> "AwsMock":
+    def __enter__(self) -> AwsMock:
         threading.Thread(target=self.serve_forever, args=[0.01]).start()
         return self
 

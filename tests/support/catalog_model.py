@@ -29,7 +29,7 @@ class State:
         table = self.holder(namespace, name)
         return table if table and table.live else None
 
-    def changing(self, table: Table, **fields: object) -> "State":
+    def changing(self, table: Table, **fields: object) -> State:
         others = tuple(other for other in self.tables if other != table)
         return replace(self, tables=(*others, replace(table, **fields)))
 

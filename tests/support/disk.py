@@ -23,7 +23,7 @@ class Disk:
         self._bytes = megabytes << 20
         self._user = user
 
-    def __enter__(self) -> "Disk":
+    def __enter__(self) -> Disk:
         self.folder.mkdir()
         script = 'mount -t tmpfs -o "$1" disk "$2" && echo mounted && exec cat'
         self._holder = subprocess.Popen(

@@ -45,7 +45,7 @@ class Minio:
         self.s3 = self.client(self.access_key, self.secret_key)
         self._bucket_numbers = itertools.count(1)
 
-    def __enter__(self) -> "Minio":
+    def __enter__(self) -> Minio:
         self._folder = Path(tempfile.mkdtemp(prefix="lifeboat-minio-"))
         variables = {
             "HOME": str(self._folder),

@@ -27,7 +27,7 @@ class OidcProvider:
         self.issuer = f"http://127.0.0.1:{self._port}"
         self.replace_key("first")
 
-    def __enter__(self) -> "OidcProvider":
+    def __enter__(self) -> OidcProvider:
         self.start()
         return self
 
@@ -71,4 +71,4 @@ class OidcProvider:
 
     def sign(self, claims: dict[str, Any]) -> str:
         """A token under the provider's key, for claims that it would not issue."""
-        return jwt.encode(claims, self._key, "RS256", {"kid": self._key_id})
+        return jwt.encode(claims, jwt.Key.load(self._key, "RS256"), "RS256", {"kid": self._key_id})

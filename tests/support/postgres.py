@@ -58,7 +58,7 @@ class Postgres:
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if os.geteuid() == 0 else None
 
-    def __enter__(self) -> "Postgres":
+    def __enter__(self) -> Postgres:
         try:
             self._create_cluster()
             self.start()

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import psycopg
 
@@ -27,10 +27,9 @@ LISTENING = re.compile(r"listening on (https?://\S+)\n")
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
 Variables = dict[str, str] | None
-T = TypeVar("T")
 
 
-def wait_until(condition: Callable[[], T], what: str = "the condition") -> T:
+def wait_until[T](condition: Callable[[], T], what: str = "the condition") -> T:
     """Polls `condition`, and returns its first true result."""
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while not (result := condition()):
@@ -99,7 +98,7 @@ class Server:
         os.close(descriptor)
         self._log = Path(log)
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         return self.start()
 
     def __exit__(self, *_: object) -> None:
@@ -111,7 +110,7 @@ class Server:
             for client in self._clients:
                 client.session.close()
 
-    def start(self) -> "Server":
+    def start(self) -> Server:
         """Returns once it listens. Clients of an earlier run follow it to its new port."""
         earlier = len(self.log())
         with self._log.open("a") as log:
@@ -157,7 +156,7 @@ class Server:
         self.flags += map(str, flags)
         self.start()
 
-    def replica(self, *flags: Any) -> "Server":
+    def replica(self, *flags: Any) -> Server:
         """Another running server on the same database and warehouse, which ends with this one."""
         replica = Server(
             self.folder,
@@ -194,7 +193,7 @@ class Server:
         self._clients.append(client)
         return client
 
-    def pyiceberg(self, **properties: str) -> "RestCatalog":
+    def pyiceberg(self, **properties: str) -> RestCatalog:
         from pyiceberg.catalog.rest import RestCatalog  # Takes a second, which few tests need.
 
         if self.token and "credential" not in properties:
@@ -218,7 +217,10 @@ class Server:
                 yield connection
             return
         file = self.data_dir / "catalog.db"
-        with contextlib.closing(sqlite3.connect(file, TIMEOUT_SECONDS)) as connection, connection:
+        with (
+            contextlib.closing(sqlite3.connect(file, timeout=TIMEOUT_SECONDS)) as connection,
+            connection,
+        ):
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 

@@ -3,6 +3,7 @@
 import itertools
 import os
 import sys
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -32,8 +33,11 @@ def session(tmp_path_factory):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
+    # Iceberg has no runtime for a Spark after 4.1, and that one does not run on Java 25.
+    [java_home] = Path("/usr/lib/jvm").glob("java-17-openjdk-*")
     variables = {
         "AWS_REGION": REGION,
+        "JAVA_HOME": str(java_home),
         "LC_ALL": "C.UTF-8",  # Java takes the encoding of file names from it.
         "PYSPARK_PYTHON": sys.executable,
         "SPARK_LOCAL_IP": "127.0.0.1",

@@ -81,7 +81,12 @@ class Trino:
             info = self.http.get(f"{self.url}/v1/info")
         except requests.ConnectionError:
             return False
-        return info.ok and not info.json()["starting"]
+        if not info.ok or info.json()["starting"]:
+            return False
+        try:  # It takes statements a moment before it counts itself as a worker.
+            return self("SELECT count(*) FROM system.runtime.nodes") == [[1]]
+        except RuntimeError:
+            return False
 
     def __call__(self, statement):
         page = ok(self.http.post(f"{self.url}/v1/statement", data=statement))
