@@ -37,7 +37,7 @@ WRITES: list[tuple[str, Prepare, tuple[int, ...]]] = [
 READERS = 32
 FEW_READERS = 4  # Where a peer takes seconds for each answer.
 # Long enough for the JVM to compile its hot paths.
-WARM_UP_SECONDS = 10
+WARM_UP_SECONDS = 20
 
 
 def _ratio(ours: Score, theirs: float) -> str:
