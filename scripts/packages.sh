@@ -30,6 +30,9 @@ install_packages() {
     apt-get install --quiet=2 --yes --no-install-recommends "${missing[@]}"
 }
 
+# The flag that has Clang use the C++ library of the g++ on PATH, and not Debian's older one.
+gcc_library_flag() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
+
 # The Python of .python-version, which is the newest that PyIceberg is built for.
 project_python() { "python$(<.python-version)" "$@"; }
 
