@@ -198,7 +198,8 @@ def test_a_conditional_load_brings_new_credentials(start, minio, s3_proxy):
     assert len(s3_proxy.requests) == 2
 
 
-def test_pyiceberg_signs_remotely(start):
+def test_pyiceberg_signs_remotely(start, monkeypatch):
+    monkeypatch.setattr("s3fs.S3FileSystem.cachable", False)  # As docs/storage.md says.
     settings = {
         "header.X-Iceberg-Access-Delegation": "remote-signing",
         "py-io-impl": "pyiceberg.io.fsspec.FsspecFileIO",
